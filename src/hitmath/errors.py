@@ -1,0 +1,59 @@
+"""What hitmath raises when it is given something that it cannot use."""
+
+from collections.abc import Iterable
+
+
+class HitmathError(ValueError):
+    """Bad input. The message names the cause and, where there is one, the fix."""
+
+    def __init__(self, message: str) -> None:
+        self.message = printable(message)
+        super().__init__(self.message)
+
+
+class LimitError(HitmathError):
+    """Input or work past a stated limit."""
+
+
+class NotationError(HitmathError):
+    """Text that does not parse. `text[start:end]` is the place."""
+
+    def __init__(self, message: str, text: str, start: int, end: int) -> None:
+        super().__init__(message)
+        self.text, self.start, self.end = text, start, end
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.message, self.text, self.start, self.end)
+
+    def __str__(self) -> str:
+        first = max(self.text.rfind("\n", 0, self.start) + 1, self.start - 40)
+        shown = self.text[first : self.start + 50].split("\n")[0]
+        carets = "^" * max(1, min(self.end - self.start, 50))
+        return f"{self.message}\n  {printable(shown)}\n  {' ' * (self.start - first)}{carets}"
+
+
+def printable(text: str) -> str:
+    """One line of the same length that is safe in a terminal: no escapes, no lone surrogates."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else " " if char.isspace() else "\ufffd" for char in text)
+
+
+def quote(text: object) -> str:
+    """A user's words, short enough for a message."""
+    shown = str(text)
+    return f'"{shown[:60]}..."' if len(shown) > 60 else f'"{shown}"'
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *most, final = words
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that offers the known words nearest to a misspelt one."""
+    from difflib import get_close_matches  # Only a mistake pays for this import.
+
+    close = get_close_matches(word[:100].lower(), sorted(known), n=1, cutoff=0.7)
+    return f"Did you mean {close[0]}?" if close else otherwise

@@ -1,0 +1,28 @@
+"""Every limit on input and work. docs/limits.md lists them."""
+
+TEXT = 20_000
+"""Characters in one turn, or in one target's defenses."""
+NESTING = 20
+"""Levels of parentheses and braces."""
+NUMBER = 1_000_000
+"""Any one number: a modifier, a DC, a die's sides, hit points."""
+PRODUCT = 1_000_000_000
+"""The largest result of a `*`."""
+DICE = 10_000
+"""Dice written in one turn."""
+FACES = 200_000
+"""Dice rolled for one hit, with rerolls, explosions and a critical hit."""
+PARTS = 50
+"""Damage parts in one attack."""
+MULTIPLIER = 10
+"""The critical multiplier."""
+ATTACKS = 1_000
+"""Attacks in one round."""
+DEFENSES = 200
+"""Defenses on one target."""
+ALTERNATIVES = 2_000
+"""Ways to assign resistances to the types of one hit."""
+READINGS = 64
+"""Ways to read the typeless and two-type damage of one hit."""
+REQUEST = 2_000_000
+"""Bytes in one JSON request."""

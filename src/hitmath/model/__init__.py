@@ -1,0 +1,1 @@
+"""Immutable values. Each prints as notation that parses back to it."""

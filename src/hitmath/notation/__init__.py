@@ -1,0 +1,1 @@
+"""Text to values: hand-written parsers for dice, damage, attacks and defenses."""

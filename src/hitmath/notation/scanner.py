@@ -1,0 +1,128 @@
+"""Splits text into tokens, and turns a token's place into an error."""
+
+import re
+from collections.abc import Container, Iterable
+
+from hitmath import limits
+from hitmath.errors import HitmathError, LimitError, NotationError, printable, quote, suggest
+from hitmath.model.words import Vocabulary
+
+MODIFIER = r"(r[ro]?|min?|max?|[kd][hl]|k|!)([<>]?=?)([0-9]*)"
+_MODIFIERS = r"(?:(?:r[ro]?|min?|max?|k)[<>]?=?[0-9]+|[kd][hl][0-9]*|!)*"
+_TOKEN = re.compile(
+    rf"[0-9]*d(?:[0-9]+|%){_MODIFIERS}"  # dice
+    r"|[0-9]+(?:x(?![a-z]))?"  # a number, or a count of attacks
+    r"|[^\W\d]+(?:['-](?!d[0-9%])[^\W\d]+)*"  # a word
+    rf'|\}}{_MODIFIERS}|"[^"\n]*"|\S'
+)
+# Each replacement is one character, so that places in the scanned text are places in the user's.
+PLAIN = str.maketrans(dict.fromkeys("−‐‑‒–—―﹣－", "-") | {"’": "'", "‘": "'", "“": '"', "”": '"', "İ": "I", "×": "x"})
+PLAIN |= str.maketrans(dict.fromkeys("\ufeff\u200b", " "))
+
+DIALECTS = ("avrae", "foundry", "roll20")
+
+
+def check_text(text: object, what: str) -> None:
+    if not isinstance(text, str):
+        raise HitmathError(f"{what} must be text, not {type(text).__name__}.")
+    if len(text) > limits.TEXT:
+        raise LimitError(f"{what} is {len(text):,} characters long. The limit is {limits.TEXT:,}.")
+
+
+class Scanner:
+    """A cursor over lower-case tokens. `token` is the current one, and is empty at the end."""
+
+    __slots__ = ("_spans", "at", "dialect", "dice", "text", "token", "tokens", "words")
+
+    def __init__(self, text: str, words: Vocabulary, dialect: str | None = None) -> None:
+        self.text = text if text.isascii() else text.translate(PLAIN)
+        self.words = words
+        self.dialect = dialect
+        self.tokens: list[str] = [*_TOKEN.findall(self.text.lower()), "", "", "", ""]
+        self.at = self.dice = 0
+        self.token = self.tokens[0]
+        self._spans: list[tuple[int, int]] = []
+
+    def take(self, count: int = 1) -> str:
+        """Move on, and return the token that was current."""
+        token = self.token
+        self.at += count
+        self.token = self.tokens[self.at]
+        return token
+
+    def peek(self, ahead: int = 1) -> str:
+        return self.tokens[self.at + ahead]
+
+    def accept(self, phrase: str) -> bool:
+        """Move past these words, if they come next."""
+        if not self.token or not phrase.startswith(self.token):
+            return False
+        words = phrase.split()
+        found = self.tokens[self.at : self.at + len(words)] == words
+        if found:
+            self.take(len(words))
+        return found
+
+    def expect(self, phrase: str, hint: str = "") -> None:
+        if not self.accept(phrase):
+            raise self.expected(quote(phrase), hint)
+
+    def phrase(self, known: Container[str]) -> str:
+        """Take the longest run of up to three words that is known, if any."""
+        for length in (3, 2, 1):
+            if (phrase := " ".join(self.tokens[self.at : self.at + length])) in known:
+                self.take(length)
+                return phrase
+        return ""
+
+    def at_number(self) -> bool:
+        return self.token.isdigit() and self.token.isascii()
+
+    def at_word(self) -> bool:
+        return self.token[:1].isalpha() and self.token[1:2] not in tuple("0123456789%")
+
+    def number(self, what: str = "a number", lowest: int = 0, highest: int = limits.NUMBER) -> int:
+        if not self.at_number():
+            raise self.expected(what)
+        if len(self.token) > 12 or not lowest <= int(self.token) <= highest:
+            raise self.error(f"{quote(self.token)} is out of range: {what} must be from {lowest:,} to {highest:,}.")
+        return int(self.take())
+
+    def name(self, what: str, stop: Container[str]) -> str:
+        """Take free words, such as an effect's name."""
+        start = self.at
+        while self.at_word() and self.token not in stop:
+            self.take()
+        if self.at == start:
+            raise self.expected(what)
+        return " ".join(self.tokens[start : self.at])
+
+    def quoted(self) -> str:
+        """Take text in double quotes, in its own letter case."""
+        if len(self.token) < 3 or self.token[0] != '"':
+            raise self.expected("text in double quotes")
+        self.take()
+        return self.written(self.at - 1, self.at)[1:-1]
+
+    def written(self, start: int, end: int) -> str:
+        """Tokens as the user wrote them."""
+        return printable(self.text[self.span(start)[0] : self.span(end - 1)[1]])
+
+    def span(self, index: int) -> tuple[int, int]:
+        if not self._spans:
+            self._spans = [match.span() for match in _TOKEN.finditer(self.text.lower())]
+        end = len(self.text.rstrip())
+        return self._spans[index] if index < len(self._spans) else (end, end)
+
+    def error(self, message: str, start: int | None = None) -> NotationError:
+        """An error at the current token, or from `start` up to it."""
+        first, last = (self.at, self.at) if start is None else (start, max(start, self.at - 1))
+        return NotationError(message.strip(), self.text, self.span(first)[0], self.span(last)[1])
+
+    def expected(self, what: str, hint: str = "") -> NotationError:
+        return self.error(f"Expected {what}, but found {quote(self.token) if self.token else 'nothing more'}. {hint}")
+
+    def unknown(self, what: str, known: Iterable[str], hint: str = "") -> NotationError:
+        if not self.at_word():
+            return self.expected(f"a {what}", hint)
+        return self.error(f"Unknown {what} {quote(self.token)}. {suggest(self.token, known, hint)}")

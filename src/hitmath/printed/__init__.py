@@ -1,0 +1,1 @@
+"""Translates the wording of stat blocks into hitmath's notation: text in, text out."""
