@@ -26,3 +26,7 @@ READINGS = 64
 """Ways to read the typeless and two-type damage of one hit."""
 REQUEST = 2_000_000
 """Bytes in one JSON request."""
+HOUSE_WORDS = 50
+"""New types, materials or groups in house rules."""
+FILE = 50_000_000
+"""Bytes in one creature file."""

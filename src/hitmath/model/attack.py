@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from hitmath.errors import HitmathError
 from hitmath.model.dice import Expr, has_dice, is_negative, terms
 from hitmath.model.words import STANDARD, Vocabulary
 
@@ -101,9 +102,7 @@ class Attack(Struct, frozen=True, cache_hash=True):
     @staticmethod
     def parse(text: str, dialect: str | None = None, words: Vocabulary = STANDARD) -> "Attack":
         """Read one attack, in hitmath's notation or as a stat block prints it."""
-        from hitmath.notation.attack import parse_attack  # The parser builds on this module.
-
-        return parse_attack(text, dialect, words)
+        return Turn.parse(text, dialect, words).only()
 
     @property
     def main(self) -> tuple[Part, ...]:
@@ -147,6 +146,11 @@ class Turn(Struct, frozen=True, cache_hash=True):
         from hitmath.notation.attack import parse_turn  # The parser builds on this module.
 
         return parse_turn(text, dialect, words)
+
+    def only(self) -> Attack:
+        if len(self.attacks) > 1:
+            raise HitmathError("This is a turn of several attacks. Resolve one at a time, or ask for the turn's odds.")
+        return self.attacks[0]
 
     def __str__(self) -> str:
         return "; ".join(map(str, self.attacks))

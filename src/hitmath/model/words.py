@@ -34,7 +34,7 @@ CONDITIONS = (
     *("massive damage", "nonlethal", "sneak attack"),
 )
 
-STATES = ("antimagic", "character", "concentrating", "object", "raging", "stable")
+STATES = ("antimagic", "character", "concentrating", "object", "raging", "regeneration stopped", "stable")
 
 
 class Vocabulary:

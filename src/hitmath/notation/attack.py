@@ -44,13 +44,6 @@ def parse_turn(text: str, dialect: str | None = None, words: Vocabulary = STANDA
     return _turn(Scanner(translated, words))
 
 
-def parse_attack(text: str, dialect: str | None = None, words: Vocabulary = STANDARD) -> Attack:
-    attack, *more = parse_turn(text, dialect, words).attacks
-    if more:
-        raise HitmathError("This is a turn of several attacks. Resolve one at a time, or ask for the turn's odds.")
-    return attack
-
-
 def _turn(scan: Scanner) -> Turn:
     attacks = [_Clauses(scan).attack()]
     while scan.token and scan.accept(";") and scan.token:

@@ -1,0 +1,3 @@
+from hitmath.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The public functions. They turn names and text into values, and call the engine."""

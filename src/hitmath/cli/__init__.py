@@ -1,0 +1,68 @@
+"""The command line. Each command is a module with `add_arguments` and `run`, imported only when it is used."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from hitmath.errors import HitmathError, suggest
+
+COMMANDS = {
+    "hit": ("hit", "resolve one hit, and explain it"),
+    "batch": ("batch", "answer JSON requests, one a line"),
+}
+
+_EXAMPLES = """\
+examples:
+  hitmath hit "8 slashing + 2 fire" --vs "resistance 5 (weapons) and 3 (fire)"
+  hitmath hit "2d6+4 slashing, silver" --vs werewolf --crit
+  hitmath odds "2x +7 to hit, 2d6+4 slashing" --vs ogre --rounds 5
+
+Each command has its own --help, with more examples.
+"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. Bad input gives a message on standard error, and 2."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+    try:
+        if not words or words[0] not in COMMANDS:
+            return _overview(words)
+        module = import_module(f"hitmath.cli.{COMMANDS[words[0]][0]}")
+        summary, _, examples = (module.__doc__ or "").partition("\n")
+        parser = _parser(f"hitmath {words[0]}", summary, examples.strip("\n"))
+        module.add_arguments(parser)
+        module.run(parser.parse_args(words[1:]))
+        sys.stdout.flush()
+    except HitmathError as error:
+        print(f"hitmath: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader has what it wanted, as with `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _parser(name: str, summary: str, examples: str) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        name, description=summary, epilog=examples, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+
+
+def _overview(words: list[str]) -> int:
+    from importlib.metadata import version
+
+    if words and words[0][:1] != "-" and words[0] != "help":
+        raise HitmathError(f"Unknown command {words[0]!r}. {suggest(words[0], COMMANDS, 'See hitmath --help.')}")
+    parser = _parser("hitmath", "How much a hit really does, and the exact odds, for d20 games.", _EXAMPLES)
+    parser.add_argument("--version", action="version", version=f"hitmath {version('hitmath')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, (_, summary) in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    parser.parse_args([word for word in words[:1] if word != "help"])
+    parser.print_help()
+    return 0

@@ -1,0 +1,64 @@
+"""Resolve one hit, and explain it.
+
+examples:
+  hitmath hit "8 slashing + 2 fire" --vs "resistance 5 (weapons) and 3 (fire)"
+  hitmath hit "2d6+4 slashing, silver" --vs werewolf --crit
+  hitmath hit "2d6+4 slashing" --rolls 3,5 --vs my-boss.md
+  hitmath hit "+7 to hit, 1d8+3 piercing, once 3d6" --vs zombie --seed 1
+  hitmath hit "DC 15 dex half, 8d6 fire, spell" --vs troll --saved
+  hitmath hit "adult red dragon: bite" --ac 15 --hp 40 --max-hp 52 --character --concentrating
+  hitmath hit "1d8+4 slashing, +1 weapon" --vs "DR 10/magic" --rules 3.5
+
+An attack is clauses separated by commas: damage, "+7 to hit", "DC 15 dex half", "advantage", "crit 19", and tags
+such as magic, silver, spell or hazard. A stat block's action or defense line can be pasted as it is printed.
+"""
+
+import argparse
+
+import hitmath
+from hitmath.cli import options
+from hitmath.rules.reactions import REACTIONS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("attack", help='such as "2d6+4 slashing + 1d6 fire, magic", or "troll: bite"')
+    options.add_versus(parser)
+    add_table_flags(parser).add_argument("--seed", type=int, metavar="N", help="roll the same dice every time")
+    options.add_rules(parser)
+    options.add_dialect(parser)
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--line", action="store_true", help="print one line, to paste into chat")
+    options.add_json(output)
+
+
+def add_table_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    table = parser.add_argument_group("what happened at the table (the rest is rolled)")
+    outcome = table.add_mutually_exclusive_group()
+    for name, meaning in (("hit", "it hit"), ("crit", "it was a critical hit"), ("miss", "it missed")):
+        outcome.add_argument(f"--{name}", action="store_const", dest="outcome", const=name, help=meaning)
+    outcome.add_argument("--d20", type=int, metavar="FACE", help="what the attack's d20 showed")
+    saved = table.add_mutually_exclusive_group()
+    saved.add_argument("--saved", action="store_const", const=True, help="the target made its save")
+    saved.add_argument("--failed", action="store_const", dest="saved", const=False, help="the target failed its save")
+    table.add_argument("--rolls", type=options.faces, metavar="3,5", help="the damage dice, in written order")
+    table.add_argument("--reaction", action="append", metavar="NAME", help=f"the target uses {' or '.join(REACTIONS)}")
+    table.add_argument("--overrule", action="append", metavar="DEFENSE", help="do without this defense, this once")
+    return table
+
+
+def run(args: argparse.Namespace) -> None:
+    rules = options.rules_from(args)
+    hit = hitmath.hit(
+        args.attack,
+        options.target_from(args, rules),
+        rules=rules,
+        reactions=args.reaction or (),
+        overrule=args.overrule or (),
+        **{name: getattr(args, name) for name in ("bestiary", "dialect", "outcome", "saved", "rolls", "d20", "seed")},
+    )
+    if args.json:
+        from hitmath.requests import hit_answer
+
+        options.print_json(hit_answer(hit))
+    else:
+        print(hit.line() if args.line else hit.explain(options.wants_color()))

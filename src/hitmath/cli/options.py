@@ -1,0 +1,148 @@
+"""Flags that several commands share, and what they mean."""
+
+import argparse
+import os
+import re
+import sys
+
+import msgspec
+
+from hitmath import limits
+from hitmath.api.inputs import Target, changed, creature_for, read_toml, ruleset
+from hitmath.errors import HitmathError, LimitError, quote
+from hitmath.model.creature import Creature
+from hitmath.rules.rulesets import RULESETS, Ruleset
+
+_NUMBERS = {
+    "ac": "armor class",
+    "hp": "current hit points",
+    "max_hp": "maximum hit points",
+    "temp_hp": "temporary hit points",
+    "death_failures": "death saves failed so far",
+    "touch_ac": "touch AC (3.5, pf1)",
+    "nonlethal": "nonlethal damage so far (3.5, pf1)",
+    "constitution": "Constitution score (pf1)",
+    "spell_level": "level of the spell it is casting (3.5, pf1)",
+}
+_STATES = {
+    "character": "it makes death saves at 0 HP",
+    "concentrating": "it is concentrating on a spell",
+    "raging": "it is raging",
+}
+_FILE_NAME = re.compile(r"[^\n();]*\.(txt|md|json|ya?ml|csv|tsv|xlsx)", re.IGNORECASE)
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("rules")
+    group.add_argument("--rules", help=f"{', '.join(RULESETS)}, or a TOML file of house rules (default: 5e-2014)")
+    group.add_argument("--bestiary", metavar="NAME", help="srd-5.1 or srd-5.2 (default: that of the rules)")
+
+
+def add_dialect(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dialect", metavar="NAME", help="read r, <2 and k3 as roll20, foundry or avrae does")
+
+
+def add_json(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--json", action="store_true", help="print the answer as JSON")
+
+
+def add_target(parser: argparse.ArgumentParser, title: str = "target") -> argparse._ArgumentGroup:
+    """The flags that change a target. The command adds its own way to name one."""
+    group = parser.add_argument_group(title)
+    group.add_argument("--name", help="which creature of a file")
+    group.add_argument("--defenses", action="append", metavar="TEXT", help="more defenses, on top of its own")
+    for field, meaning in _NUMBERS.items():
+        group.add_argument(f"--{field.replace('_', '-')}", type=int, metavar="N", help=meaning)
+    group.add_argument("--save", action="append", metavar="dex=2", help="a save bonus; repeat it, or use commas")
+    group.add_argument("--state", action="append", help="stable, antimagic, object, or a situation such as 'dim light'")
+    for state, meaning in _STATES.items():
+        group.add_argument(f"--{state}", action="append_const", dest="state", const=state, help=meaning)
+    return group
+
+
+def add_versus(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--vs", action="append", metavar="TARGET", help="a creature's name, defenses, a stat-block file, or - for input"
+    )
+    add_target(parser)
+
+
+def rules_from(args: argparse.Namespace) -> Ruleset:
+    named = args.rules is None or args.rules.lower() in RULESETS
+    if named or not (os.path.isfile(args.rules) or args.rules.lower().endswith(".toml")):
+        return ruleset(args.rules)
+    return ruleset(read_toml(args.rules))
+
+
+def target_from(args: argparse.Namespace, rules: Ruleset) -> Creature:
+    """The one target of `--vs`, with the flags' changes."""
+    if args.vs and len(args.vs) > 1:
+        raise HitmathError("This command takes one --vs. Add defenses with --defenses, or use hitmath compare.")
+    from_vs = creatures_in(args.vs[0] if args.vs else args.name, args, rules)
+    if len(from_vs) > 1:
+        from hitmath import catalog
+
+        catalog.choose(from_vs, None)
+    return changed(from_vs[0], target_changes(args))
+
+
+def creatures_in(text: str | None, args: argparse.Namespace, rules: Ruleset) -> list[Creature]:
+    """What a name, defenses, a file or `-` stands for. `--name` picks one creature of a file."""
+    if text is None or not (text == "-" or os.path.isfile(text) or _FILE_NAME.fullmatch(text)):
+        if args.name and text != args.name:
+            raise HitmathError("--name picks a creature of a file. For a bestiary creature, --vs is enough.")
+        return [creature_for(text, rules, args.bestiary)]
+    from hitmath import catalog, readers
+
+    content = _read(text)
+    if not content.strip():
+        raise HitmathError(f"{'Standard input' if text == '-' else text} is empty.")
+    try:
+        found = readers.read_creatures(content, rules.words)
+    except HitmathError:
+        plain = content.decode("utf-8-sig", "replace")
+        if len(plain) > limits.TEXT or "\ufffd" in plain or readers.is_statblock(plain):
+            raise
+        found = [creature_for(plain.strip(), rules, args.bestiary)]
+    return [catalog.choose(found, args.name)] if args.name else found
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+            content = file.read(limits.FILE + 1)
+    except OSError as error:
+        raise HitmathError(f"Cannot read {quote(path)}: {error.strerror}.") from None
+    if len(content) > limits.FILE:
+        raise LimitError(f"{quote(path)} is over the limit of {limits.FILE:,} bytes.")
+    return content
+
+
+def target_changes(args: argparse.Namespace) -> Target:
+    saves = {}
+    for item in ",".join(args.save or ()).split(",") if args.save else ():
+        if not (save := re.fullmatch(r"\s*([A-Za-z]+)\s*[=:]?\s*([+-]?[0-9]{1,9})\s*", item)):
+            raise HitmathError(f"Cannot read the save {quote(item)}. Write it as dex=2.")
+        saves[save[1]] = int(save[2])
+    return Target(
+        defenses="\n".join(args.defenses) if args.defenses else None,
+        saves=saves,
+        states=[state for states in args.state for state in states.split(",")] if args.state else None,
+        **{field: getattr(args, field) for field in _NUMBERS},
+    )
+
+
+def faces(text: str) -> list[int]:
+    """`--rolls 3,4` or `--rolls "3 4"`."""
+    if not re.fullmatch(r"[0-9]{1,7}([ ,]+[0-9]{1,7})*|", text.strip(" ,[]")):
+        raise argparse.ArgumentTypeError("write the faces with commas, such as 3,4")
+    return [int(face) for face in re.findall(r"[0-9]+", text)]
+
+
+def wants_color() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def print_json(answer: object) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(answer)) + b"\n")

@@ -1,0 +1,111 @@
+"""JSON requests and their answers: the one layer under `batch`, `--json`, HTTP and MCP."""
+
+from typing import Any, ClassVar, Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
+
+import hitmath
+from hitmath import limits
+from hitmath.api.inputs import Target, convert, ruleset
+from hitmath.errors import HitmathError, LimitError, NotationError, listed, quote, suggest
+from hitmath.model.creature import Creature
+from hitmath.model.defense import NOTES
+from hitmath.notation.defenses import parse_defenses
+from hitmath.rolling.result import Hit
+from hitmath.rules.house import HouseRules
+
+Answer: TypeAlias = dict[str, Any]
+
+
+class Request(Struct, kw_only=True, forbid_unknown_fields=True):
+    op: ClassVar[str]
+    rules: str | HouseRules | None = None
+    bestiary: str | None = None
+
+    def answer(self) -> Answer:
+        raise NotImplementedError
+
+    def arguments(self) -> dict[str, Any]:
+        """A request's fields are the keyword arguments of the function of the same name."""
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+
+class HitRequest(Request, kw_only=True):
+    """Resolve one attack against one target, with the arithmetic."""
+
+    op = "hit"
+    attack: str
+    target: str | Target | None = None
+    dialect: str | None = None
+    outcome: Literal["hit", "crit", "miss"] | None = None
+    saved: bool | None = None
+    rolls: list[int] | None = None
+    d20: int | None = None
+    reactions: list[str] | None = None
+    overrule: list[str] | None = None
+    seed: int | None = None
+
+    def answer(self) -> Answer:
+        return hit_answer(hitmath.hit(**self.arguments()))
+
+
+class CreatureRequest(Request, kw_only=True):
+    """Look a creature up by name, or read its stat block."""
+
+    op = "creature"
+    target: str | Target
+
+    def answer(self) -> Answer:
+        return creature_answer(hitmath.creature(**self.arguments()), self.rules)
+
+
+REQUESTS: dict[str, type[Request]] = {kind.op: kind for kind in (HitRequest, CreatureRequest)}
+
+
+def hit_answer(hit: Hit) -> Answer:
+    fields = {name: value for name, value in msgspec.to_builtins(hit).items() if value is not None or name == "saved"}
+    return fields | {"rolls": hit.rolls, "explanation": hit.explain(), "line": hit.line()}
+
+
+def creature_answer(creature: Creature, rules: Any = None) -> Answer:
+    defenses = parse_defenses(creature.defenses, ruleset(rules).words)
+    notes = {kind: [defense.name for defense in defenses if defense.kind == kind] for kind in NOTES}
+    always = {name: getattr(creature, name) for name in ("name", "ac", "hp", "defenses", "actions")}
+    return always | dict(msgspec.to_builtins(creature)) | notes
+
+
+def error_answer(error: HitmathError) -> Answer:
+    if not isinstance(error, NotationError):
+        return {"error": {"message": error.message}}
+    return {"error": {"message": error.message, "text": error.text, "start": error.start, "end": error.end}}
+
+
+def decode(body: bytes) -> dict[str, Any]:
+    if len(body) > limits.REQUEST:
+        raise LimitError(f"The request is over the limit of {limits.REQUEST:,} bytes.")
+    try:
+        return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"), type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise HitmathError(f"A request must be one JSON object: {error}.") from None
+
+
+def read_request(fields: dict[str, Any], op: str | None = None) -> Request:
+    """Check a request's fields. `op` is the one that an HTTP path or a tool's name has already given."""
+    fields = {
+        key: value.lower() if key in ("op", "outcome") and isinstance(value, str) else value
+        for key, value in fields.items()
+    }
+    named = fields.pop("op", op)
+    if not isinstance(named, str) or named not in REQUESTS:
+        hint = suggest(str(named), REQUESTS, f"Choose {listed(REQUESTS, 'or')}.")
+        raise HitmathError(f"{'The request has no op' if named is None else f'Unknown op {quote(named)}'}. {hint}")
+    if op and named != op:
+        raise HitmathError(f"The op {quote(named)} does not belong here: this is {op}.")
+    return convert(fields, REQUESTS[named])
+
+
+def answer(fields: dict[str, Any], op: str | None = None) -> Answer:
+    """Answer a request, or raise HitmathError."""
+    return read_request(fields, op).answer()

@@ -1,0 +1,1 @@
+"""One hit, rolled and explained. Nothing here imports NumPy."""

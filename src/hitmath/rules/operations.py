@@ -1,0 +1,199 @@
+"""The arithmetic of defenses.
+
+An amount is an int for one hit, or a NumPy array of every outcome for odds. So nothing here branches on an
+amount, or changes one in place: no `if`, `min`, `max`, `not` or `+=`.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+Amount: TypeAlias = Any
+
+
+def halved(amount: Amount) -> Amount:
+    return amount // 2
+
+
+def halved_up(amount: Amount) -> Amount:
+    return (amount + 1) // 2
+
+
+def nothing(amount: Amount) -> Amount:
+    return amount * 0
+
+
+def less(number: Amount) -> Callable[[Amount], Amount]:
+    return lambda amount: (amount - number) * (amount > number)
+
+
+def scaled(percent: int) -> Callable[[Amount], Amount]:
+    return lambda amount: amount * percent // 100
+
+
+def at_most(amount: Amount, cap: Amount) -> Amount:
+    return amount - less(cap)(amount)
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    """One row of a hit's arithmetic. The changes add up to the damage taken."""
+
+    rule: str
+    """`roll`, `overcome`, or the kind of rule that changed the damage."""
+    type: str
+    """The damage type, or nothing for a row about the whole hit."""
+    change: int
+    detail: str
+    """The dice or the defense, in notation."""
+    dice: list[int] = []
+    """The faces rolled."""
+    by: str = ""
+    """What overcame the defense."""
+
+
+Trace: TypeAlias = list[Step] | None
+
+
+class Slot(Struct, frozen=True):
+    """A place in the list of amounts, and the type that it is shown under."""
+
+    at: int
+    label: str
+
+
+class Operation(Struct, frozen=True):
+    """One rule acting on some of a hit's amounts. With a trace, it also writes down what it changed."""
+
+    rule: str
+    detail: str
+    slots: tuple[Slot, ...]
+
+    def run(self, amounts: list[Amount], trace: Trace) -> None:
+        raise NotImplementedError
+
+    def touches(self) -> set[int]:
+        """The amounts that it reads or writes, which odds must treat together."""
+        return {slot.at for slot in self.slots}
+
+    def put(self, slot: Slot, amount: Amount, amounts: list[Amount], trace: Trace) -> None:
+        if trace is not None and amount != amounts[slot.at]:
+            trace.append(Step(self.rule, slot.label, amount - amounts[slot.at], self.detail))
+        amounts[slot.at] = amount
+
+
+def run_all(operations: Iterable[Operation], amounts: list[Amount], trace: Trace = None) -> list[Amount]:
+    for operation in operations:
+        operation.run(amounts, trace)
+    return amounts
+
+
+def total_of(amounts: list[Amount], slots: Iterable[Slot]) -> Amount:
+    total = 0
+    for slot in slots:
+        total = total + amounts[slot.at]
+    return total
+
+
+class Pooled(Operation, frozen=True):
+    """Applies a function to a running sum, so that a halving rounds once and a flat amount is spent once."""
+
+    apply: Callable[[Amount], Amount]
+
+    def run(self, amounts: list[Amount], trace: Trace) -> None:
+        before = after = 0
+        for slot in self.slots:
+            amount = amounts[slot.at]
+            before = before + amount
+            reached = self.apply(before)
+            amounts[slot.at], after = reached - after, reached
+            if trace is not None:
+                trace.append(Step(self.rule, slot.label, amounts[slot.at] - amount, self.detail))
+
+
+class Floor(Operation, frozen=True):
+    """A type never goes below 0. A negative part comes off the others of its type."""
+
+    def run(self, amounts: list[Amount], trace: Trace) -> None:
+        left = less(0)(total_of(amounts, self.slots))
+        for slot in self.slots:
+            kept = at_most(less(0)(amounts[slot.at]), left)
+            left = left - kept
+            self.put(slot, kept, amounts, trace)
+
+
+class Minimum(Operation, frozen=True):
+    """Less than 1 in the first slot becomes 1 in the last."""
+
+    def run(self, amounts: list[Amount], trace: Trace) -> None:
+        rolled, least = self.slots[0], self.slots[-1]
+        short = amounts[rolled.at] < 1
+        self.put(rolled, less(0)(amounts[rolled.at]), amounts, trace)
+        self.put(least, amounts[least.at] + short, amounts, trace)
+
+
+class Absorb(Operation, frozen=True):
+    """Moves the first slot's damage into the last, which is healing."""
+
+    def run(self, amounts: list[Amount], trace: Trace) -> None:
+        damage, healing = self.slots
+        amounts[healing.at] = amounts[damage.at]
+        self.put(damage, nothing(amounts[damage.at]), amounts, trace)
+
+
+class Threshold(Operation, frozen=True):
+    least: int
+
+    def run(self, amounts: list[Amount], trace: Trace) -> None:
+        lands = total_of(amounts, self.slots) >= self.least
+        for slot in self.slots:
+            self.put(slot, amounts[slot.at] * lands, amounts, trace)
+
+
+class Choice(Operation, frozen=True):
+    """The alternative that leaves the lowest total. A tie spares the alphabetically first type."""
+
+    alternatives: tuple[tuple[Operation, ...], ...]
+    types: tuple[tuple[Slot, ...], ...]
+
+    def run(self, amounts: list[Amount], trace: Trace) -> None:
+        best, chosen = run_all(self.alternatives[0], amounts.copy()), 0
+        for number, alternative in enumerate(self.alternatives[1:], 1):
+            trial = run_all(alternative, amounts.copy())
+            better: Amount = False
+            for slots in (*reversed(self.types[:-1]), self.slots):
+                new, old = total_of(trial, slots), total_of(best, slots)
+                better = (new < old) | ((new == old) & better)
+            for slot in self.slots:
+                best[slot.at] = best[slot.at] + (trial[slot.at] - best[slot.at]) * better
+            if trace is not None and better:
+                chosen = number
+        if trace is None:
+            amounts[:] = best
+        else:
+            run_all(self.alternatives[chosen], amounts, trace)
+
+
+class Gate(Operation, frozen=True):
+    """Stops what rides on a wound when flat resistance leaves none of that wound."""
+
+    opened: Slot
+    """Holds 1 until the gate shuts."""
+    wound: tuple[Slot, ...]
+    earlier: tuple[Operation, ...]
+    flat: tuple[Operation, ...]
+
+    def run(self, amounts: list[Amount], trace: Trace) -> None:
+        trial = run_all(self.earlier, amounts.copy())
+        before = total_of(trial, self.wound)
+        passes = (before == 0) | (total_of(run_all(self.flat, trial), self.wound) > 0)
+        amounts[self.opened.at] = amounts[self.opened.at] * passes
+        for slot in self.slots:
+            self.put(slot, amounts[slot.at] * passes, amounts, trace)
+
+    def touches(self) -> set[int]:
+        touched = {slot.at for slot in (*self.slots, *self.wound, self.opened)}
+        for operation in reversed((*self.earlier, *self.flat)):
+            if operation.touches() & touched:
+                touched |= operation.touches()
+        return touched

@@ -1,0 +1,22 @@
+"""The reactions that change a hit, which a target may choose to take."""
+
+from collections.abc import Sequence
+
+from hitmath.errors import HitmathError, listed, quote, suggest
+from hitmath.rules.guard import Guard
+
+DODGE, LEGENDARY = "uncanny dodge", "legendary resistance"
+REACTIONS = (DODGE, LEGENDARY)
+
+
+def chosen_reactions(guard: Guard, names: Sequence[str]) -> list[str]:
+    if isinstance(names, str):
+        raise HitmathError(f'reactions must be a list, such as ["{DODGE}"].')
+    chosen = [" ".join(name.lower().split()) for name in names]
+    for name in chosen:
+        if name not in REACTIONS:
+            hint = suggest(name, REACTIONS, f"Those that change a hit are {listed(REACTIONS)}.")
+            raise HitmathError(f"Unknown reaction {quote(name)}. {hint}")
+        if not guard.has(name) or (name == LEGENDARY and not guard.amount(name)):
+            raise HitmathError(f"The target does not have {name}. Add it to the target's defenses.")
+    return chosen
