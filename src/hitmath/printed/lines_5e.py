@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from hitmath.errors import listed
 from hitmath.model.defense import Defense
 from hitmath.model.words import CONDITIONS, PHYSICAL, Vocabulary
-from hitmath.printed.wording import assumed, pattern, unread
+from hitmath.printed.wording import assumed, pattern, split_outside, unread
 
-# A singular with no `Damage` before it and no colon after it is hitmath's own notation.
-HEADING = pattern(r"""
-    \b(?: (?:damage|condition)~(?:resistances?|immunit(?:y|ies)|vulnerabilit(?:y|ies)|threshold)
-        | resistances | immunities | vulnerabilities | resistant | immune | vulnerable
-        | (?:resistance|immunity|vulnerability)(?=~?:)
-    )\b~?:?""")
+_NAME = r"(?:resistances?|immunit(?:y|ies)|vulnerabilit(?:y|ies)|resistant|immune|vulnerable)"
+_FULL_HEADING = rf"(?:damage|condition)~(?:{_NAME}|threshold)"
+_HEADING = pattern(rf"\b(?:(?P<full>{_FULL_HEADING})|{_NAME})\b(?:~?(?P<colon>:))?~?")
+# 3.5 and Pathfinder use some of the headings too, and a bare singular is hitmath's own notation.
+_OWN_START = pattern(rf"(?:{_FULL_HEADING}|resistances|immunities|vulnerabilities|resistant)\b(?!,)|{_NAME}~?:")
+_SHARED_START = pattern(r"(?:immune|vulnerable|(?:resistance|immunity|vulnerability)~to)\b")
+_OWN_WORDS = pattern(r"non-?magic|\b(?:poisoned|charmed|resilience|resistant|condition)\b|^resistance\D*$")
 _KINDS = {"resist": "resistance", "immun": "immunity", "vulnerab": "vulnerability", "threshold": "threshold"}
 _NOTHING = ("", "-", "--", "none", "false", "null", "n/a")
 _TOKEN = re.compile(r"\([^()]*\)|[\w']+|\S")
@@ -26,26 +27,55 @@ _RESPELLINGS = {
     r"\bnon[- ]?(?=silver|adamantine|cold)": "not ",
     r"\bw/|&": lambda found: " and " if found[0] == "&" else "with ",
 }
-_JOINTS = (",", "and", "or", "/")
+_JOINTS = (",", "and", "or", "/", "|")
 _SOURCES = {"attack": "attack", "weapon": "weapon", "spell": "spell", "source": ""}
 _NEGATIONS = ("not", "aren't", "isn't", "except")
+_SWEEPING = ("all", "any", "except", "but", "not", "one", "either", "if", "while", "when", "unless")
 _FILLERS = ("that", "are", "is", "made", "with", "of", "from", "by", "wielded", "creatures", "damage", "a")
 _SITUATION = pattern(r"(?:only~)? (?:(?:while|when|if)~(?:in~)?|in~) (?:its~|an?~|the~)? ([a-z]+(?:~[a-z]+){0,5})")
 _SOURCE = pattern(r"(?:from|with)~([a-z][a-z'~]{0,40})")
 _CONDITION_SPELLINGS = {name: name for name in CONDITIONS} | {"exhausted": "exhaustion", "diseased": "disease"}
 
+# Black Flag lines name a trait. These are the parts that every printing of it agrees on; the others are unread.
+_TRAITS = {
+    **{f"{kind} Resilience": {"resistance": ""} for kind in ("Aberrant", "Fey", "Monstrosity", "Plant")},
+    "Giant Attributes": {"resistance": "", "vulnerability": ""},
+    "Construct Resilience": {"immunity": "poison psychic exhaustion charmed frightened paralyzed petrified poisoned"},
+    "Demonic Resilience": {"immunity": "poison poisoned"},
+    "Devilish Resilience": {"immunity": "fire poison poisoned"},
+    "Angelic Resilience": {"immunity": "exhaustion charmed frightened"},
+    "Elemental Resilience": {"immunity": "poison exhaustion paralyzed petrified poisoned unconscious"},
+    "Ooze Resilience": {"resistance": "", "immunity": "exhaustion blinded charmed deafened frightened prone"},
+    "Undead Resilience": {"immunity": "poison exhaustion poisoned"},
+    "Vampiric Resilience": {"immunity": "exhaustion"},
+}
+_TRAIT_NAMES = {name.lower(): name for name in _TRAITS}
 
-def read(text: str, words: Vocabulary) -> Iterator[Defense]:
-    """The defenses under each heading. The text starts with one."""
-    for heading, following in pairwise([*HEADING.finditer(text), None]):
-        assert heading
-        body = text[heading.end() : following.start() if following else None]
-        yield from read_list(heading[0].strip(": "), body.replace("\n", " "), words)
+
+def is_line(line: str) -> bool:
+    return bool(_OWN_START.match(line) or (_SHARED_START.match(line) and _OWN_WORDS.search(line)))
 
 
-def read_list(heading: str, body: str, words: Vocabulary) -> Iterator[Defense]:
+def read(line: str, words: Vocabulary) -> Iterator[Defense]:
+    """The defenses under each of the line's headings."""
+    headings = [found for found in _HEADING.finditer(line) if _is_heading(found, words)]
+    ends = [found.start() for found in headings[1:]] + [len(line)]
+    for heading, end in zip(headings, ends, strict=True):
+        yield from _read_list(heading[0].strip(": "), line[heading.end() : end], words)
+
+
+def _is_heading(found: re.Match[str], words: Vocabulary) -> bool:
+    """Not the `immune` of a sentence."""
+    if found["full"] or found["colon"] or not found.start():
+        return True
+    following = re.split(r"[ ,;.]", found.string[found.end() : found.end() + 30].lower())[0]
+    opens = found.string.endswith((";", "; "), 0, found.start()) or found[0][0].isupper()
+    return following in words.types or following in CONDITIONS or (opens and following[:1] not in tuple("(0123456789"))
+
+
+def _read_list(heading: str, body: str, words: Vocabulary) -> Iterator[Defense]:
     kind = next(kind for stem, kind in _KINDS.items() if stem in heading.lower())
-    for group in body.split(";"):
+    for group in split_outside(body, ";"):
         group = group.strip(" .,|")
         if group.lower() in _NOTHING:
             continue
@@ -90,7 +120,11 @@ class _Group:
     def read(self) -> Iterator[Defense]:
         self.skip("to")
         while self.skip(*_JOINTS) or self.token:
-            if self.token:
+            if (trait := self.take(_TRAIT_NAMES)) and (known := _TRAITS[trait].get(self.kind)) is not None:
+                yield from self.usable(replace(self.bare(known.split()), source=trait))
+            elif trait:
+                yield unread(f"{self.heading} {trait}")
+            elif self.token:
                 yield from self.entry()
 
     def entry(self) -> Iterator[Defense]:
@@ -220,22 +254,21 @@ class _Group:
         """Leave an item unread. If it is more than a name, what follows may depend on it, and is left too."""
         self.at = self.next_comma(stuck)
         item = self.tokens[start : self.at]
-        if len(item) > 2 or any(token in self.words.types or token in ("all", "except") for token in item):
+        if len(item) > 3 or any(token in self.words.types or token in _SWEEPING for token in item):
             self.at = len(self.places) - 1
         return unread(f"{self.heading} {self.text[self.places[start] : self.places[self.at]]}")
 
 
 def _from(defense: Defense, tags: set[str], sources: set[str], through: list[str]) -> Defense:
-    nonmagical = "nonmagical" in tags
-    covers = defense.covers
-    if "attack" in sources and len(sources) > 1:
-        sources = sources - {"attack"}
+    """The defense, limited to those sources. With no types named, a source stands for the damage that it deals."""
+    nonmagical, needs = "nonmagical" in tags, tags - {"nonmagical"}
+    covers, sources = defense.covers, sources - {"attack"} or sources
     if not covers and sources == {"spell"}:
-        covers, sources = ("spells",), set()
-    elif not covers and sources == {"weapon"}:
-        covers, sources = ("all",) if "ranged" in tags else ("weapons",), sources if "ranged" in tags else set()
-    elif nonmagical and sources == {"weapon"}:
-        sources = {"attack"}  # Errata replaced "nonmagical weapons" by "nonmagical attacks".
+        covers = ("spells",)
+    elif not covers and sources == {"weapon"} and "ranged" not in needs:
+        covers = ("weapons",)
+    else:
+        # Errata replaced "from nonmagical weapons" by "from nonmagical attacks".
+        needs |= {"attack"} if nonmagical and sources == {"weapon"} else sources
     overcome = tuple((tag,) for tag in dict.fromkeys(["magic"] * nonmagical + through))
-    needs = frozenset((tags - {"nonmagical"}) | sources)
-    return replace(defense, covers=covers or ("all",), needs=needs, overcome=overcome)
+    return replace(defense, covers=covers or ("all",), needs=frozenset(needs), overcome=overcome)

@@ -6,11 +6,16 @@ from collections.abc import Iterable
 from hitmath.errors import printable
 from hitmath.model.defense import Defense
 
+_DIE = r"\d{0,9}d\d{1,9}"
+DICE = rf"{_DIE} (?:~?[-+]~?(?:{_DIE}|\d{{1,9}}\b(?!~?\(\d{{0,9}}d))){{0,6}}"
+"""Dice with their modifiers, for use inside a `pattern`."""
+
 _NOTE_LENGTH = 160
+_ENTITIES = {"amp": "&", "nbsp": " ", "mdash": "-", "ndash": "-"}
 _CHARACTERS = str.maketrans(
     dict.fromkeys("−‐‑‒–—―", "-")
     | dict.fromkeys("’‘", "'")
-    | dict.fromkeys("*_\ufeff\u200b", " ")
+    | dict.fromkeys("*_\xad\ufeff\u200b", " ")
     | {"×": "x", "İ": "I", "ı": "i", "ſ": "s", "\u212a": "K"}  # These letters match ASCII when case is ignored.
 )
 
@@ -27,21 +32,36 @@ def one_of(phrases: Iterable[str]) -> str:
 
 def plain_lines(text: str) -> list[str]:
     """Lines without markup, each with single spaces."""
-    text = text.translate(_CHARACTERS).replace("&amp;", "&").replace("&nbsp;", " ")
+    text = text.translate(_CHARACTERS)
+    if "&" in text:
+        text = re.sub(r"&(amp|nbsp|[mn]dash);?", lambda entity: _ENTITIES[entity[1]], text)
     if "<" in text:
         text = re.sub(r"</?[a-z]{1,6} ?/?>", lambda tag: "\n" if "br" in tag[0] else " ", text)
     lines = (" ".join(line.split()).lstrip(">#• ").removeprefix("- ") for line in text.splitlines())
     return [line for line in lines if line]
 
 
+def split_outside(text: str, separator: str) -> list[str]:
+    """The pieces between matches of `separator` that no parenthesis encloses."""
+    pieces, start, depth = [], 0, 0
+    for found in re.finditer(rf"[()]|{separator}", text, re.IGNORECASE):
+        if found[0] in ("(", ")"):
+            depth = depth + 1 if found[0] == "(" else max(depth - 1, 0)
+        elif not depth:
+            pieces.append(text[start : found.start()])
+            start = found.end()
+    return [piece.strip() for piece in (*pieces, text[start:]) if piece.strip()]
+
+
 def excerpt(text: str) -> str:
     """Printed words, fit to stand inside a note's quotes."""
-    text = printable(text).strip(" ,;.").translate({ord(mark): "'" for mark in '"“”'})
-    return text if len(text) <= _NOTE_LENGTH else f"{text[:_NOTE_LENGTH]}..."
+    text = " ".join(printable(text).split()).strip(" ,;.").translate({ord(mark): "'" for mark in '"“”'})
+    return text if len(text) <= _NOTE_LENGTH else f"{text[:_NOTE_LENGTH]}.."
 
 
 def unread(text: str) -> Defense:
-    return Defense("unread", name=f"{excerpt(text)}.".replace("....", "..."))
+    """Printed words that were not understood, or a sentence about them."""
+    return Defense("unread", name=f"{excerpt(text)}.")
 
 
 def assumed(sentence: str) -> Defense:

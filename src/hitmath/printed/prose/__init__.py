@@ -1,0 +1,1 @@
+"""The pieces of a fifth edition action's prose: amounts of damage, saves, effects, and what is left over."""
