@@ -30,3 +30,13 @@ HOUSE_WORDS = 50
 """New types, materials or groups in house rules."""
 FILE = 50_000_000
 """Bytes in one creature file."""
+FILE = 64_000_000
+"""Bytes in one creature file, and in a workbook once it is unzipped."""
+CREATURES = 20_000
+"""Creatures in one file."""
+ENTRIES = 300
+"""Traits and actions of one creature."""
+ROWS = 100_000
+"""Rows in one sheet of creatures, empty ones included."""
+COLUMNS = 500
+"""Columns in one sheet of creatures."""

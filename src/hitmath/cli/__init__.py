@@ -10,6 +10,9 @@ from hitmath.errors import HitmathError, suggest
 
 COMMANDS = {
     "hit": ("hit", "resolve one hit, and explain it"),
+    "creature": ("creature", "show a creature's numbers, defenses and actions"),
+    "creatures": ("creatures", "search the bestiary and your imports"),
+    "import": ("importing", "keep your own creatures, to use by name"),
     "batch": ("batch", "answer JSON requests, one a line"),
 }
 

@@ -1,0 +1,90 @@
+"""Reads creatures from the stat blocks and files that people already have.
+
+Each format has a module whose `read(text)` returns `Block`s, and `build` makes a `Creature` of each.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeAlias
+
+from hitmath import limits
+from hitmath.errors import HitmathError, LimitError
+from hitmath.model.creature import Creature
+from hitmath.model.words import STANDARD, Vocabulary
+
+if TYPE_CHECKING:
+    from hitmath.readers.block import Block
+
+Track: TypeAlias = Callable[[Sequence["Block"]], Iterable["Block"]]
+
+# Each reader, and a pattern that any text of its format matches. The first to find a creature has the text.
+FORMATS = {
+    "json_files": r'\A\s*+(?:\{\s*+["}]|\[\s*+[\[{\]"])',
+    "yaml_files": r"^[ >]{0,9}(?:```+|~~~+) ?statblock|^[ -]{0,9}(?:ac|hp|armor_class|hit_points):",
+    "sheets": r"(?:^|[,;\t|])[ \"]{0,40}(?:ac|hp|armou?r.?class|(?:max.?)?hit.?points|max.?hp)[ \"]{0,40}(?:[,;\t|]|\r?$)",
+    "text_5e": r"(?:^|>)[^\w\n\"(]{0,40}_{0,3}(?:armou?r\s{1,9}class|ac)(?![a-z])",
+}
+_ZIP = b"PK\x03\x04"
+_UNKNOWN = (
+    "Found no creature. A stat block needs a line that starts with Armor Class or AC, "
+    "and a sheet needs a header row with Name, and AC or HP."
+)
+
+
+def is_statblock(text: str) -> bool:
+    """Whether this is a stat block or a creature file, rather than a name or defense statements."""
+    return any(_looks_like(sign, text.lstrip("\ufeff")) for sign in FORMATS.values())
+
+
+def read_creatures(content: str | bytes, words: Vocabulary = STANDARD, track: Track = iter) -> list[Creature]:
+    """Every creature in a stat block or a file's content. `track` may wrap the work in a progress bar."""
+    from hitmath.readers.build import build  # Telling a stat block from a name does not need the parsers.
+
+    if len(content) > limits.FILE:
+        raise LimitError(f"The file is too large. The limit is {limits.FILE:,} bytes.")
+    try:
+        blocks = _blocks(content)
+    except RecursionError:
+        raise LimitError("The file is nested too deeply to be a file of creatures.") from None
+    if not blocks:
+        raise HitmathError(_UNKNOWN)
+    return [build(block, words) for block in track(blocks)]
+
+
+def read_file(path: str | os.PathLike[str], words: Vocabulary = STANDARD, track: Track = iter) -> list[Creature]:
+    try:
+        with open(path, "rb") as file:
+            return read_creatures(file.read(limits.FILE + 1), words, track)
+    except OSError as error:
+        raise HitmathError(f"Cannot read {path}: {error.strerror}.") from None
+    except HitmathError as error:
+        raise HitmathError(f"{path}: {error.message}") from None
+
+
+def _blocks(content: str | bytes) -> list["Block"]:
+    if isinstance(content, bytes) and content.startswith(_ZIP):
+        return _read("workbooks", content)
+    text = re.sub("\r\n?", "\n", content if isinstance(content, str) else _decode(content)).lstrip("\ufeff")
+    attempts = (_read(reader, text) for reader, sign in FORMATS.items() if _looks_like(sign, text))
+    return next(filter(None, attempts), [])
+
+
+def _decode(content: bytes) -> str:
+    from bs4 import UnicodeDammit  # A byte-order mark, then these in order. Statistical guessers garble minus signs.
+
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def _looks_like(sign: str, text: str) -> bool:
+    return re.search(sign, text, re.IGNORECASE | re.MULTILINE) is not None
+
+
+def _read(reader: str, content: str | bytes) -> list["Block"]:
+    blocks: list[Block] = []
+    for block in import_module(f"{__name__}.{reader}").read(content):
+        blocks.append(block)
+        if len(blocks) > limits.CREATURES:
+            raise LimitError(f"The file holds too many creatures. The limit is {limits.CREATURES:,}.")
+    return blocks

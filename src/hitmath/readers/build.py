@@ -1,0 +1,110 @@
+"""Makes a creature of a block, by handing its wording to the one defense parser and the one action parser."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from hitmath import limits
+from hitmath.errors import HitmathError, LimitError, NotationError, printable
+from hitmath.model.attack import Attack, Ignore, Turn
+from hitmath.model.creature import Creature
+from hitmath.model.defense import Defense, write_defenses
+from hitmath.model.words import Vocabulary
+from hitmath.notation.attack import parse_turn
+from hitmath.notation.defenses import parse_defenses
+from hitmath.printed.traits import has_magic_weapons, ignored_resistances, translate_trait
+from hitmath.readers.block import Block, Entry, at, note
+from hitmath.readers.entries import split_entries
+from hitmath.readers.multiattack import Actions, read_multiattack
+
+_USAGE = re.compile(r" ?\([^()]{0,80}?(?:recharge|/day|/turn|costs|only|rest|\d actions)[^()]{0,80}\)", re.IGNORECASE)
+_SHORTHAND = re.compile(r"^([+-]\d+ to hit)(?:, (?:reach |range )?\d+(?:/\d+)? ?(?:ft\.?|feet)?)?(?=, \d+d)")
+_DEALS = re.compile(
+    r"[\d)?] ?(?:[a-z]+,? ){0,6}damage\b(?<!the damage)|\dd\d+(?: ?[+-] ?\d+)?\)? ?(?!round|minute|hour|day)[a-z]"
+    r"|damage equal to|(?:to hit|half),? \d+(?:d| [a-z]{4})",
+    re.IGNORECASE,
+)
+
+
+def build(block: Block, words: Vocabulary) -> Creature:
+    with at(block.place):
+        entries = [*block.traits, *block.actions, *block.reactions]
+        if len(entries) + len(block.lines) > limits.ENTRIES:
+            raise LimitError(f"It has too many traits and actions. The limit is {limits.ENTRIES}.")
+        defenses = write_defenses(dict.fromkeys(_defenses(block, words)))
+        parse_defenses(defenses, words)  # The limits on a target hold for the whole list.
+        return Creature(
+            name=block.name,
+            type=block.type,
+            cr=block.cr,
+            ac=block.ac,
+            hp=block.hp,
+            max_hp=block.hp or None,
+            saves=block.modifiers | block.saves,
+            initiative=block.modifiers.get("dex", 0) if block.initiative is None else block.initiative,
+            defenses=defenses,
+            actions={name: str(turn) for name, turn in _actions(block, words).items() if turn},
+            source="statblock",
+        )
+
+
+def _defenses(block: Block, words: Vocabulary) -> Iterator[Defense]:
+    statements = list(block.lines)
+    for kind, entries in (("trait", block.traits), ("action", block.actions), ("reaction", block.reactions)):
+        for name, text in entries:
+            statements += translate_trait(name, text, block.name, kind, words)
+    for statement in statements:
+        try:
+            yield from parse_defenses(statement, words)
+        except NotationError:
+            yield from parse_defenses(note("unread", statement), words)
+
+
+def _actions(block: Block, words: Vocabulary) -> Actions:
+    entries: dict[str, str] = {}
+    for entry in (option for entry in (*block.actions, *block.reactions) for option in _options(entry)):
+        name = printable(_USAGE.sub("", entry.name)) or "Action"
+        spellings = (name, entry.name, f"{name} #{len(entries) + 1}")
+        entries[next(spelling for spelling in spellings if spelling not in entries)] = " ".join(entry.text.split())
+    traits = " ".join(trait.text for trait in block.traits)
+    magic, ignored = has_magic_weapons(traits), ignored_resistances(traits, words)
+    actions = {name: _action(text, words) for name, text in entries.items()}
+    for name, turn in actions.items():
+        if isinstance(turn, Turn):
+            actions[name] = Turn(tuple(_with_traits(attack, magic, ignored) for attack in turn.attacks))
+    for name, text in entries.items():
+        if name.lower().replace("-", "").startswith("multiattack") and not isinstance(actions[name], Turn):
+            actions[name] = read_multiattack(text, {other: actions[other] for other in actions if other != name})
+    return actions
+
+
+def _options(entry: Entry) -> list[Entry]:
+    """Breath Weapons holds a Fire Breath and a Sleep Breath: each is an action of its own."""
+    first, *rest = entry.text.split("\n")
+    if rest and "following" in first and not re.search(r"\d", first):
+        options = split_entries(rest)
+        if options and options[0].name:
+            return options
+    return [entry]
+
+
+def _action(text: str, words: Vocabulary) -> Turn | str | None:
+    """A turn, a note on why it cannot be read, or None if it deals no damage."""
+    if text.startswith('unread "'):
+        return note("unread", text.removeprefix("unread").strip(' "'))
+    if not _DEALS.search(text) and not re.search(r"\d (?:" + "|".join(words.types) + ")", text):
+        return None
+    try:
+        turn = parse_turn(_SHORTHAND.sub(r"\1", text).removesuffix("."), None, words)
+    except HitmathError as error:
+        return note("unread", error.message) if re.search("damage|to hit", text, re.IGNORECASE) else None
+    return turn if any(damage.parts for attack in turn.attacks for damage in attack.damage) else None
+
+
+def _with_traits(attack: Attack, magic: bool, ignored: tuple[str, ...]) -> Attack:
+    if magic and attack.to_hit is not None and attack.tags.isdisjoint(("spell", "nonmagical")):
+        attack = replace(attack, tags=attack.tags | {"magic"})
+    if ignored:
+        attack = replace(attack, ignores=(*attack.ignores, Ignore("ignore resistance", ignored)))
+    return attack

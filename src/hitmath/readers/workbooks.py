@@ -1,0 +1,32 @@
+"""Excel workbooks: each sheet is read as a CSV file would be."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from zipfile import ZipFile
+
+import openpyxl
+
+from hitmath import limits
+from hitmath.errors import HitmathError, LimitError
+from hitmath.readers.block import Block
+from hitmath.readers.sheets import read_rows
+
+
+def read(content: bytes) -> list[Block]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions, not cells.
+            return list(_blocks(content))
+    except HitmathError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever zipfile, zlib or the XML parser raises.
+        raise HitmathError(f"The file is not a readable .xlsx workbook ({error}).") from None
+
+
+def _blocks(content: bytes) -> Iterator[Block]:
+    # zipfile reads no further than a member's stated size, so the sum is a true bound.
+    if sum(member.file_size for member in ZipFile(io.BytesIO(content)).infolist()) > limits.FILE:
+        raise LimitError(f"The workbook is too large once unzipped. The limit is {limits.FILE:,} bytes.")
+    for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+        sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs state too few rows.
+        yield from read_rows(sheet.iter_rows(values_only=True), sheet.title)
