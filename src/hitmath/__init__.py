@@ -5,12 +5,32 @@
 3
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from hitmath.api.creatures import bestiary, creature, read_creatures
 from hitmath.api.hits import hit
 from hitmath.errors import HitmathError, LimitError, NotationError
 from hitmath.model.attack import Attack, Turn
 from hitmath.model.creature import Creature
 from hitmath.rolling.result import Hit
+
+if TYPE_CHECKING:
+    from hitmath.api.chances import odds, sweep
+    from hitmath.exact.odds import Odds
+    from hitmath.exact.sweep import Sweep
+else:
+    # Imported on first use, so that one hit never loads NumPy or SQLite.
+    _LATER = {"odds": "api.chances", "sweep": "api.chances", "Odds": "exact.odds", "Sweep": "exact.sweep"}
+
+    def __getattr__(name):
+        if name not in _LATER:
+            raise AttributeError(f"module 'hitmath' has no attribute {name!r}")
+        return globals().setdefault(name, getattr(import_module(f"hitmath.{_LATER[name]}"), name))
+
+    def __dir__():
+        return __all__
+
 
 __all__ = [
     "Attack",
@@ -19,9 +39,13 @@ __all__ = [
     "HitmathError",
     "LimitError",
     "NotationError",
+    "Odds",
+    "Sweep",
     "Turn",
     "bestiary",
     "creature",
     "hit",
+    "odds",
     "read_creatures",
+    "sweep",
 ]

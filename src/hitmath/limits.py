@@ -28,8 +28,6 @@ REQUEST = 2_000_000
 """Bytes in one JSON request."""
 HOUSE_WORDS = 50
 """New types, materials or groups in house rules."""
-FILE = 50_000_000
-"""Bytes in one creature file."""
 FILE = 64_000_000
 """Bytes in one creature file, and in a workbook once it is unzipped."""
 CREATURES = 20_000
@@ -40,3 +38,17 @@ ROWS = 100_000
 """Rows in one sheet of creatures, empty ones included."""
 COLUMNS = 500
 """Columns in one sheet of creatures."""
+OUTCOMES = 2_000_000
+"""From the lowest total to the highest, in any one distribution."""
+WORK = 2_000_000_000
+"""Steps of arithmetic for one set of odds. A step takes about a nanosecond."""
+ROUNDS = 1_000
+"""Rounds that `killed_by` covers."""
+BUILDS = 500
+"""Builds in one sweep."""
+CELLS = 500_000
+"""Builds times targets times rounds in one sweep."""
+SWEEP_WORK = 60_000_000_000
+"""Steps of arithmetic for one sweep."""
+SAMPLES = 10_000_000
+"""Totals drawn by one `sample`."""

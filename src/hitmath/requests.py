@@ -1,6 +1,6 @@
 """JSON requests and their answers: the one layer under `batch`, `--json`, HTTP and MCP."""
 
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -27,9 +27,9 @@ class Request(Struct, kw_only=True, forbid_unknown_fields=True):
     def answer(self) -> Answer:
         raise NotImplementedError
 
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self, without: tuple[str, ...] = ()) -> dict[str, Any]:
         """A request's fields are the keyword arguments of the function of the same name."""
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        return {name: value for name, value in asdict(self).items() if value is not None and name not in without}
 
 
 class HitRequest(Request, kw_only=True):
@@ -51,6 +51,49 @@ class HitRequest(Request, kw_only=True):
         return hit_answer(hitmath.hit(**self.arguments()))
 
 
+class OddsRequest(Request, kw_only=True):
+    """The exact odds of a turn, or of a list of turns that make a party's round."""
+
+    op = "odds"
+    attack: str | list[str]
+    target: str | Target | None = None
+    dialect: str | None = None
+    rounds: int | None = None
+    reactions: list[str] | None = None
+    overrule: list[str] | None = None
+    at_least: Annotated[list[int], msgspec.Meta(max_length=100)] | None = None
+
+    def answer(self) -> Answer:
+        return odds_answer(self.odds(), self.at_least)
+
+    def odds(self) -> "hitmath.Odds":
+        return hitmath.odds(**self.arguments(without=("at_least",)))
+
+
+class CompareRequest(Request, kw_only=True):
+    """Builds against targets, against the bestiary's creatures of a `cr` or `type`, or against each AC in `ac`."""
+
+    op = "compare"
+    builds: dict[str, str | list[str]] | list[str | list[str]]
+    targets: list[str | Target] | None = None
+    cr: str | None = None
+    type: str | None = None
+    ac: list[int] | None = None
+    dialect: str | None = None
+    rounds: int | None = None
+    reactions: list[str] | None = None
+
+    def answer(self) -> Answer:
+        return compare_answer(self.sweep())
+
+    def sweep(self) -> "hitmath.Sweep":
+        arguments = self.arguments(without=("cr", "type"))
+        if self.cr or self.type:
+            found = hitmath.bestiary(self.bestiary, rules=self.rules, cr=self.cr, type=self.type)
+            arguments["targets"] = [*(self.targets or ()), *found]
+        return hitmath.sweep(**arguments)
+
+
 class CreatureRequest(Request, kw_only=True):
     """Look a creature up by name, or read its stat block."""
 
@@ -61,12 +104,31 @@ class CreatureRequest(Request, kw_only=True):
         return creature_answer(hitmath.creature(**self.arguments()), self.rules)
 
 
-REQUESTS: dict[str, type[Request]] = {kind.op: kind for kind in (HitRequest, CreatureRequest)}
+REQUESTS: dict[str, type[Request]] = {
+    kind.op: kind for kind in (HitRequest, OddsRequest, CompareRequest, CreatureRequest)
+}
 
 
 def hit_answer(hit: Hit) -> Answer:
     fields = {name: value for name, value in msgspec.to_builtins(hit).items() if value is not None or name == "saved"}
     return fields | {"rolls": hit.rolls, "explanation": hit.explain(), "line": hit.line()}
+
+
+def odds_answer(odds: "hitmath.Odds", at_least: list[int] | None = None) -> Answer:
+    names = ("mean", "std", "hit_chance", "crit_chance", "prevented", "pmf", "cut_off", "house_rules")
+    kills = ("killed_by", "mean_rounds", "never") if odds.killed_by else ("killed_by",)
+    return {name: getattr(odds, name) for name in (*names, *kills, "assumed", "unread")} | {
+        "percentiles": {percent: odds.percentile(percent) for percent in (5, 10, 25, 50, 75, 90, 95)},
+        "at_least": {total: odds.at_least(total) for total in at_least or ()},
+        "attacks": msgspec.to_builtins(odds.attacks),
+    }
+
+
+def compare_answer(sweep: "hitmath.Sweep") -> Answer:
+    from hitmath.exact.report import verdicts
+
+    found = {"rows": sweep, "flips": msgspec.to_builtins(sweep.flips()), "verdicts": list(verdicts(sweep))}
+    return found | {kind: sweep.told(kind) for kind in NOTES}
 
 
 def creature_answer(creature: Creature, rules: Any = None) -> Answer:

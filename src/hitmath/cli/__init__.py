@@ -13,6 +13,8 @@ COMMANDS = {
     "creature": ("creature", "show a creature's numbers, defenses and actions"),
     "creatures": ("creatures", "search the bestiary and your imports"),
     "import": ("importing", "keep your own creatures, to use by name"),
+    "odds": ("odds", "the exact odds of a turn or a round"),
+    "compare": ("compare", "compare builds or defenses"),
     "batch": ("batch", "answer JSON requests, one a line"),
 }
 

@@ -94,13 +94,13 @@ def needs_a_type() -> HitmathError:
 def blow_for(rules: Ruleset, guard: Guard, attack: Attack, landing: Landing) -> Blow:
     dice, clauses = [], []
     for place, damage in enumerate(attack.damage):
-        lands = _lands(attack, place, landing)
+        landed = lands(attack, place, landing)
         parts = []
         for part in damage.parts:
             parts.append(Part(-(bounds(part.amount)[0] < 1), part.types, part.tags, part.effects))
-            if lands:
+            if landed:
                 dice.append(part.amount)
-        if lands and damage.when in ("main", "once", "on hit") and (landing.outcome == "crit" or attack.best_of):
+        if landed and damage.when in ("main", "once", "on hit") and (landing.outcome == "crit" or attack.best_of):
             dice[-len(parts) :] = _rolled_for(rules, attack, damage, landing)
         clauses.append(replace(damage, parts=tuple(parts)))
     # Many attacks differ only in their dice, and share an outline. An amount of -1 marks a part that can fall below 1.
@@ -108,7 +108,7 @@ def blow_for(rules: Ruleset, guard: Guard, attack: Attack, landing: Landing) -> 
     return Blow(tuple(dice), _outline(rules, guard, bare, landing))
 
 
-def _lands(attack: Attack, place: int, landing: Landing) -> bool:
+def lands(attack: Attack, place: int, landing: Landing) -> bool:
     when, outcome = attack.damage[place].when, landing.outcome
     if outcome == "miss" or when == "on miss":
         return outcome == "miss" and when == "on miss" and place not in landing.spent
@@ -181,7 +181,7 @@ def _readings(rules: Ruleset, guard: Guard, attack: Attack, landing: Landing) ->
     landed = [
         (damage, part if part.types or damage.save else replace(part, types=first))
         for place, damage in enumerate(attack.damage)
-        if _lands(attack, place, landing)
+        if lands(attack, place, landing)
         for part in damage.parts
     ]
     typeless: dict[_Key, Sequence[str]] = {}

@@ -18,6 +18,8 @@ from hitmath.rules.rulesets import Ruleset
 
 Outcome: TypeAlias = Literal["hit", "crit", "miss"]
 
+NO_SAVE = "The target's {} save is taken as +0."
+
 
 class D20(Struct, frozen=True):
     """How the d20 is rolled."""
@@ -95,11 +97,7 @@ def saves_of(attack: Attack) -> list[Save]:
 
 def save_notes(rules: Ruleset, guard: Guard, attack: Attack, target: Creature) -> list[str]:
     """The defaults that decide a rolled save."""
-    notes = [
-        f"The target's {save.ability} save is taken as +0."
-        for save in saves_of(attack)
-        if target.save_bonus(save.ability) is None
-    ]
+    notes = [NO_SAVE.format(save.ability) for save in saves_of(attack) if target.save_bonus(save.ability) is None]
     resists = guard.has("magic resistance") or guard.has("greater magic resistance")
     if resists and "magic" not in facts_of(rules, attack) and "nonmagical" not in attack.tags:
         notes.append('The save is taken as against a nonmagical effect; "magic" or "spell" brings in magic resistance.')

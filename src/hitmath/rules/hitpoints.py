@@ -162,7 +162,7 @@ class Vitals:
             self._last_stand(wound)
         if self.hp <= 0 and self.rules.dying == "death saves":
             past_zero, self.hp = -self.hp if was_up else damage, 0
-            if self.character:
+            if self.character and not self.may_rise:
                 self._at_zero(past_zero, failures=0 if was_up else 1 + wound.critical)
         guessed = self.rules.dying == "minus constitution" and self.creature.constitution is None
         if self.hp < 0 and guessed and not self.guard.has("destroyed at 0"):
@@ -174,8 +174,9 @@ class Vitals:
         guard = self.guard
         if relentless_holds(guard, wound.total):
             self._stand("relentless")
-        elif guard.has("relentless endurance") and not self._outright(-self.hp):
-            self._stand("relentless endurance")
+        elif guard.has("relentless endurance"):
+            if not self._outright(-self.hp):
+                self._stand("relentless endurance")
         elif allows_fortitude(guard, wound.critical, wound.radiant):
             self.may_rise = True
             self.triggers.append(Trigger("undead-fortitude", dc=fortitude_dc(wound.total)))

@@ -107,7 +107,7 @@ class Pooled(Operation, frozen=True):
             before = before + amount
             reached = self.apply(before)
             amounts[slot.at], after = reached - after, reached
-            if trace is not None:
+            if trace is not None and amounts[slot.at] != amount:
                 trace.append(Step(self.rule, slot.label, amounts[slot.at] - amount, self.detail))
 
 

@@ -9,7 +9,8 @@ DODGE, LEGENDARY = "uncanny dodge", "legendary resistance"
 REACTIONS = (DODGE, LEGENDARY)
 
 
-def chosen_reactions(guard: Guard, names: Sequence[str]) -> list[str]:
+def chosen_reactions(guard: Guard | None, names: Sequence[str]) -> list[str]:
+    """Check the names and, given a guard, that the target has each."""
     if isinstance(names, str):
         raise HitmathError(f'reactions must be a list, such as ["{DODGE}"].')
     chosen = [" ".join(name.lower().split()) for name in names]
@@ -17,6 +18,6 @@ def chosen_reactions(guard: Guard, names: Sequence[str]) -> list[str]:
         if name not in REACTIONS:
             hint = suggest(name, REACTIONS, f"Those that change a hit are {listed(REACTIONS)}.")
             raise HitmathError(f"Unknown reaction {quote(name)}. {hint}")
-        if not guard.has(name) or (name == LEGENDARY and not guard.amount(name)):
+        if guard and not (guard.amount(name) if name == LEGENDARY else guard.has(name)):
             raise HitmathError(f"The target does not have {name}. Add it to the target's defenses.")
     return chosen

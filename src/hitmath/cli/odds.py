@@ -1,0 +1,45 @@
+"""The exact odds of a turn, or of a party's round.
+
+examples:
+  hitmath odds "2x +7 to hit, 2d6+4 slashing" --ac 16
+  hitmath odds "2x +7 to hit, 1d6+4 piercing, once 3d6" --vs ogre --rounds 5 --at-least 30
+  hitmath odds "DC 15 dex half, 8d6 fire, spell" "2x +7 to hit, 2d6+4 slashing" --vs troll --rounds 8
+  hitmath odds "troll: multiattack" --ac 18 --hp 52 --rounds 6 --plot troll.png
+
+Join one creature's attacks with a semicolon. Each further argument is another party member's turn.
+"""
+
+import argparse
+
+import hitmath
+from hitmath.cli import options
+from hitmath.cli.builds import add_odds_flags, read_builds
+from hitmath.exact.report import percent
+from hitmath.requests import odds_answer
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("turn", nargs="+", help='such as "2x +7 to hit, 2d6+4 slashing", or a name from --builds')
+    options.add_versus(parser)
+    add_odds_flags(parser)
+    parser.add_argument("--at-least", type=int, action="append", metavar="N", help="the chance of N damage or more")
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    rules, kept = options.rules_from(args), read_builds(args.builds)
+    odds = hitmath.odds(
+        [turn for given in args.turn for turn in kept.get(given, [given])],
+        options.target_from(args, rules),
+        rules=rules,
+        reactions=args.reaction or (),
+        **{name: getattr(args, name) for name in ("rounds", "bestiary", "dialect")},
+    )
+    if args.plot:
+        odds.plot(args.plot)
+    if args.json:
+        options.print_json(odds_answer(odds, args.at_least))
+        return
+    print(odds.explain(options.wants_color()))
+    for total in args.at_least or ():
+        print(f"  At least {total}: {percent(odds.at_least(total))}.")

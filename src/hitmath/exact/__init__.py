@@ -1,0 +1,1 @@
+"""Exact odds: the rules run on arrays of every outcome. Nothing is sampled."""

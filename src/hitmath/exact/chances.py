@@ -1,0 +1,71 @@
+"""The chances of attack rolls, saves and wards."""
+
+from functools import cache, lru_cache
+from itertools import product
+
+import numpy as np
+
+from hitmath.exact.dice import DiceOdds
+from hitmath.exact.distribution import Floats
+from hitmath.model.attack import Attack
+from hitmath.rules import d20
+from hitmath.rules.d20 import D20, Outcome
+from hitmath.rules.guard import Guard
+from hitmath.rules.operations import Amount
+from hitmath.rules.rulesets import Ruleset
+
+_FACES = np.arange(1, 21)[:, None]
+
+
+@cache
+def naturals(how: D20) -> Floats:
+    """The chance of each face from 1 to 20."""
+    if not how.lucky:
+        p = np.array([(face**how.count - (face - 1) ** how.count) / 20**how.count for face in range(1, 21)])
+        return p if how.highest else p[::-1]
+    ways = [0] * 21
+    for faces in map(list, product(range(1, 21), repeat=how.count)):
+        rolls = [[*faces, spare] for spare in range(1, 21)] if how.rerolls(faces) else [faces]
+        for roll in rolls:
+            ways[how.natural(roll)] += 20 // len(rolls)
+    return np.array([count / 20 ** (how.count + 1) for count in ways[1:]])
+
+
+def outcomes(
+    rules: Ruleset, guard: Guard, attack: Attack, ac: int | None, granted: bool, dice: DiceOdds
+) -> dict[Outcome, float]:
+    """The chance of each outcome that can happen. `granted` is advantage from an earlier hit."""
+    hit, crit, miss = 1.0, 0.0, 0.0
+    if attack.to_hit is not None and d20.always_misses(guard, attack):
+        hit, miss = 0.0, 1.0
+    elif attack.to_hit is not None and ac is not None:
+        bonus = dice.of(attack.to_hit)
+        dice.work.spend(100 * len(bonus.p))
+        hits = d20.attack_hits(rules, attack.crit_range, _FACES, bonus.values, ac)
+        p, threat = naturals(d20.attack_d20(attack, granted)), attack.crit_range - 1
+        landing = (p * (hits @ bonus.p)).tolist()
+        hit, crit, miss = sum(landing[:threat]), sum(landing[threat:]), float(p @ (~hits @ bonus.p))
+        if rules.confirm_criticals:
+            hit, crit = hit + crit * miss, crit * (hit + crit)
+    for ward in d20.wards(rules, guard, attack) if guard.checks and d20.has_checks(attack) else ():
+        through = 1.0 if ward.need is None else min(1.0, max(0.0, (ward.sides - ward.need + 1) / ward.sides))
+        hit, crit, miss = hit * through, crit * through, miss + (hit + crit) * (1 - through)
+    chances: dict[Outcome, float] = {}
+    rolled: tuple[tuple[Outcome, float], ...] = (("hit", hit), ("crit", crit), ("miss", miss))
+    for outcome, chance in rolled:
+        if chance:
+            outcome = d20.settled(guard, attack, outcome)
+            chances[outcome] = chances.get(outcome, 0.0) + chance
+    return chances
+
+
+def save_chances(rules: Ruleset, how: D20, bonus: int, dc: Amount) -> tuple[Floats, Floats]:
+    """The chances to succeed and to fail, for each DC."""
+    succeeds = d20.save_succeeds(rules, _FACES, bonus, dc)
+    return naturals(how) @ succeeds, naturals(how) @ ~succeeds
+
+
+@lru_cache(maxsize=4096)
+def save_chance(rules: Ruleset, how: D20 | None, bonus: int, dc: int) -> tuple[float, float]:
+    succeeds, fails = save_chances(rules, how, bonus, dc) if how else (np.ones(1), np.zeros(1))
+    return float(succeeds[0]), float(fails[0])

@@ -1,0 +1,205 @@
+"""Distributions over whole numbers, and a meter that keeps their cost within the limit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from math import prod
+from typing import Any, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from hitmath import limits
+from hitmath.errors import LimitError
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+
+CALL = 4_000
+"""The steps that one small NumPy call and the Python around it cost."""
+_DIRECT = 200_000_000
+"""Products up to which convolution is direct. An FFT is faster well before that, but it drowns small tails."""
+_FFT_NOISE = 1e-15
+_CHUNK = 250_000
+_SHRINK = "Use fewer or smaller dice, or fewer attacks, rounds or hit points."
+
+
+class Dist(Struct, frozen=True):
+    """`p[i]` is the chance of `low + i`. The chances may add up to less than 1: a share of the outcomes."""
+
+    low: int
+    p: Floats
+
+    @property
+    def high(self) -> int:
+        return self.low + len(self.p) - 1
+
+    @property
+    def values(self) -> Ints:
+        return np.arange(self.low, self.low + len(self.p))
+
+    @property
+    def mass(self) -> float:
+        return float(np.add.reduce(self.p))
+
+    def __bool__(self) -> bool:
+        return len(self.p) > 0
+
+    def times(self, weight: float | Floats) -> "Dist":
+        return Dist(self.low, self.p * weight)
+
+    def plus(self, amount: int) -> "Dist":
+        return Dist(self.low + amount, self.p)
+
+    def negated(self) -> "Dist":
+        return Dist(-self.high, self.p[::-1])
+
+    def split(self, at: int) -> tuple["Dist", "Dist"]:
+        """The outcomes below a value, and the rest."""
+        count = max(0, at - self.low)
+        return Dist(self.low, self.p[:count]), Dist(self.low + count, self.p[count:])
+
+    def capped(self, at: int) -> "Dist":
+        """With all that is above a value counted as that value."""
+        if self.high <= at:
+            return self
+        below, rest = self.split(at)
+        return Dist(min(self.low, at), np.append(below.p, rest.mass))
+
+    def trimmed(self) -> "Dist":
+        if not self or (self.p[0] and self.p[-1]):
+            return self
+        possible = np.flatnonzero(self.p)
+        return Dist(self.low + int(possible[0]), self.p[possible[0] : possible[-1] + 1]) if len(possible) else NEVER
+
+
+_ONE = np.ones(1)
+NEVER = Dist(0, np.zeros(0))
+
+
+def certain(value: int) -> Dist:
+    return Dist(value, _ONE)
+
+
+def check_span(span: int) -> None:
+    if span > limits.OUTCOMES:
+        raise LimitError(f"These totals span {span:,} values, and the limit is {limits.OUTCOMES:,}. {_SHRINK}")
+
+
+def mix(shares: Sequence[Dist]) -> Dist:
+    """Shares of the outcomes, put together."""
+    if len(shares) == 1:
+        return shares[0]
+    low, end = 1 << 62, -(1 << 62)
+    for share in shares:
+        if size := len(share.p):
+            low, end = min(low, share.low), max(end, share.low + size)
+    if end < low:
+        return NEVER
+    check_span(end - low)
+    p = np.zeros(end - low)
+    for share in shares:
+        start = share.low - low
+        p[start : start + len(share.p)] += share.p
+    return Dist(low, p)
+
+
+def tally(values: Ints, weights: Floats) -> Dist:
+    """The distribution of values that have these chances."""
+    low = int(values.min())
+    check_span(int(values.max()) - low)
+    return Dist(low, np.bincount(values - low, weights).astype(np.float64, copy=False)).trimmed()
+
+
+class Work:
+    """Each step is paid for before it is taken, so work past the limit is refused and not begun."""
+
+    def __init__(self, limit: int = limits.WORK) -> None:
+        self.left = limit
+        self.cut_off = 0.0
+        """At most this much probability was dropped from any one attack."""
+
+    def afford(self, steps: float, advice: str = _SHRINK) -> None:
+        if steps > self.left:
+            raise LimitError(f"These odds are past the limit of {limits.WORK:,} steps of arithmetic. {advice}")
+
+    def spend(self, steps: int, advice: str = _SHRINK) -> None:
+        if steps > self.left:
+            self.afford(steps, advice)
+        self.left -= steps
+
+    def convolve(self, a: Dist, b: Dist) -> Dist:
+        """The distribution of the sum."""
+        m, n = len(a.p), len(b.p)
+        if m <= 1 or n <= 1:
+            if a.p is _ONE or b.p is _ONE:
+                return Dist(a.low + b.low, b.p if a.p is _ONE else a.p)
+            self.spend(CALL + m + n)
+            return Dist(a.low + b.low, a.p * b.p) if m and n else NEVER
+        check_span(m + n)
+        self.spend(convolution_cost(m, n))
+        p = np.correlate(a.p, b.p[::-1], "full") if m * n <= _DIRECT else self._by_fft(a.p, b.p)
+        if p[0] and p[-1]:
+            return Dist(a.low + b.low, p)
+        self.cut_off += 1e-300  # Too small for a float.
+        return Dist(a.low + b.low, p).trimmed()
+
+    def _by_fft(self, a: Floats, b: Floats) -> Floats:
+        size = len(a) + len(b) - 1
+        padded = 1 << size.bit_length()
+        p: Floats = np.fft.irfft(np.fft.rfft(a, padded) * np.fft.rfft(b, padded), padded)[:size]
+        noise = p < _FFT_NOISE * p.max()
+        self.cut_off += float(noise.sum() * _FFT_NOISE * p.max())
+        p[noise] = 0
+        return p
+
+    def sum_of(self, dists: Iterable[Dist]) -> Dist:
+        total = certain(0)
+        for dist in dists:
+            total = self.convolve(total, dist)
+        return total
+
+    def grid(
+        self, axes: Sequence[Dist], evaluate: Callable[[list[Any]], tuple[Any, Any]], steps: int, advice: str = _SHRINK
+    ) -> dict[int, Dist]:
+        """Evaluate (key, value) on every combination of independent outcomes, and tally the values under each key."""
+        cells = prod([len(axis.p) for axis in axes])
+        self.spend((cells * 4 + CALL) * (steps + 3), advice)
+        if cells > _CHUNK and len(axes) > 1:
+            return self._in_halves(axes, evaluate)
+        return self._tabulate(axes, evaluate)
+
+    def _in_halves(self, axes: Sequence[Dist], evaluate: Callable[[list[Any]], tuple[Any, Any]]) -> dict[int, Dist]:
+        """A large grid goes in pieces, so that memory stays small."""
+        if prod([len(axis.p) for axis in axes]) <= _CHUNK:
+            return self._tabulate(axes, evaluate)
+        place, longest = max(enumerate(axes), key=lambda pair: len(pair[1].p))
+        one, other = (
+            self._in_halves([*axes[:place], half, *axes[place + 1 :]], evaluate)
+            for half in longest.split(longest.low + len(longest.p) // 2)
+        )
+        return {key: mix([one.get(key, NEVER), other.get(key, NEVER)]) for key in one | other}
+
+    def _tabulate(self, axes: Sequence[Dist], evaluate: Callable[[list[Any]], tuple[Any, Any]]) -> dict[int, Dist]:
+        weights, grids, shape = _ONE, list[Any](), [len(axis.p) for axis in axes if len(axis.p) > 1] or [1]
+        for axis in reversed(axes):
+            if len(axis.p) > 1:
+                depth = sum(not isinstance(grid, int) for grid in grids)
+                grids.append(axis.values.reshape(-1, *[1] * depth))
+            else:
+                grids.append(axis.low)
+            weights = axis.p if weights is _ONE else np.multiply.outer(axis.p, weights).ravel()
+        keys, values = evaluate(grids[::-1])
+        if np.size(values) != len(weights) or not isinstance(values, np.ndarray):
+            values = np.broadcast_to(values, shape)
+        values = values.ravel()
+        if not isinstance(keys, np.ndarray):
+            return {int(keys): tally(values, weights)}
+        keys = np.broadcast_to(keys, shape).ravel()
+        distinct = np.unique(keys).tolist()
+        self.spend(len(distinct) * (len(keys) * 2 + 4 * CALL))
+        found = {key: tally(values[keys == key], weights[keys == key]) for key in distinct}
+        return {key: dist for key, dist in found.items() if dist}
+
+
+def convolution_cost(m: int, n: int) -> int:
+    return CALL + (m * n // 4 + 12 * (m + n) if m * n <= _DIRECT else 250 * (m + n))

@@ -1,0 +1,93 @@
+"""Sets up a script against a target, and shares the work among targets that a script cannot tell apart."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from hitmath.exact.blows import Watch
+from hitmath.exact.dice import DiceOdds
+from hitmath.exact.distribution import Dist, Work, check_span, mix
+from hitmath.exact.rounds import Matchup, Round
+from hitmath.exact.script import Script, effects_of
+from hitmath.model.attack import Turn
+from hitmath.model.creature import Creature
+from hitmath.model.defense import NOTES, Defense
+from hitmath.model.dice import bounds
+from hitmath.rules import d20
+from hitmath.rules.guard import Guard, guard_of
+from hitmath.rules.rulesets import Ruleset
+
+_BY_TYPE = ("resistance", "immunity", "vulnerability", "absorption", "subtract", "halve")
+_FOR_SAVES = ("evasion", "improved evasion", "avoidance", "magic resistance", "legendary resistance")
+_NO_ODDS = (*NOTES, "when damaged", "when subjected to", "reaction when damaged")
+_ENGINE_CONDITIONS = frozenset(("nonlethal", "sneak attack", "massive damage"))
+
+
+class Problem:
+    """One build, ready to meet targets."""
+
+    def __init__(self, rules: Ruleset, turns: Sequence[Turn], work: Work, dodges: bool = False) -> None:
+        self.rules, self.script, self.dice, self.dodges = rules, Script(turns), DiceOdds(work), dodges
+        attacks = self.script.attacks
+        self.saves = tuple({save.ability for attack in attacks for save in d20.saves_of(attack)})
+        self._matchups: dict[tuple[Guard, bool, bool], Matchup] = {}
+        if self.script.count > 10:
+            highest = (
+                a.count * bounds(part.amount)[1] for a in attacks for damage in a.damage for part in damage.parts
+            )
+            check_span(sum(highest) if any(attack.to_hit is not None for attack in attacks) else 0)
+
+    def matchup(self, guard: Guard, survival: bool, lethal_only: bool = False) -> Matchup:
+        key = guard, survival, lethal_only
+        if key not in self._matchups:
+            watch = Watch(survival=survival, lethal_only=lethal_only)
+            dodges = self.dodges and guard.has("uncanny dodge")
+            self._matchups[key] = Matchup(self.rules, guard, self.script, self.dice, watch, dodges)
+        return self._matchups[key]
+
+    def first_round(self, guard: Guard, target: Creature, survival: bool) -> tuple[Round, Dist]:
+        round_ = Round(self.matchup(guard, survival), target)
+        return round_, mix(list(round_.whole(round_.matchup.start).values())).trimmed()
+
+    def lethal(self, round_: Round) -> Round:
+        """The round as it bears on hit points."""
+        if self.rules.nonlethal == "none":
+            return round_
+        plans = (
+            plan
+            for blow, _ in round_.matchup.blows.values()
+            for reading in blow.outline.readings
+            for plan in reading.plans
+        )
+        if any(plan.nonlethal for plan in plans):
+            return Round(self.matchup(round_.matchup.guard, True, lethal_only=True), round_.target)
+        return round_
+
+    def interests(self) -> tuple[frozenset[str], frozenset[str], bool]:
+        """The types and the effects that it brings, and whether it forces saves."""
+        attacks = self.script.attacks
+        parts = [(attack, damage, part) for attack in attacks for damage in attack.damage for part in damage.parts]
+        typeless = any(
+            not part.types and (damage.save or not (a.main and a.main[0].types)) for a, damage, part in parts
+        )
+        types = self.rules.words.types.values() if typeless else (name for *_, part in parts for name in part.types)
+        return frozenset(types), _ENGINE_CONDITIONS.union(*map(effects_of, attacks)), bool(self.saves)
+
+
+@lru_cache(maxsize=8192)
+def narrowed(rules: Ruleset, guard: Guard, types: frozenset[str], effects: frozenset[str], saves: bool) -> Guard:
+    """The guard less all that cannot touch a build with these interests. Most creatures then have the same one."""
+    kept: list[Defense] = []
+    for defense in guard.defenses:
+        if defense.kind in _NO_ODDS or (defense.kind in _FOR_SAVES and not saves):
+            continue
+        if defense.kind in _BY_TYPE:
+            covers = tuple([word for word in defense.covers if word in types or word in rules.words.groups])
+            conditions = tuple([name for name in defense.conditions if name in effects])
+            if not covers and not conditions:
+                continue
+            if not defense.source and not defense.unless:
+                defense = replace(defense, covers=covers, conditions=conditions)
+        kept.append(defense)
+    return guard_of(tuple(kept), guard.off)
