@@ -41,30 +41,37 @@ def parse_defenses(text: str, words: Vocabulary = STANDARD) -> tuple[Defense, ..
 
 
 def _defenses(text: str, words: Vocabulary) -> Iterator[Defense]:
-    """A printed line has semicolons of its own, so a run of text that is not notation is translated as one."""
-    run: tuple[NotationError, int, int] | None = None
+    """A printed line has semicolons of its own, so a run of text that is not notation is translated as one.
+
+    A run goes on past a statement of notation within a line, such as the `evasion` of a list of qualities.
+    """
+    run: list[str] = []
+    first_error: NotationError | None = None
+    inside: list[Defense] = []
+    end = 0
     for match in _STATEMENT.finditer(text):
         if not match[0].strip(" \t."):
             continue
-        start, end = match.span()
+        start, new_line, end = match.start(), "\n" in text[end : match.start()], match.end()
         try:
             found = _statement(Scanner(match[0], words))
         except NotationError as error:
-            placed = NotationError(error.message, text, start + error.start, start + error.end)
-            run = (*run[:2], end) if run else (placed, start, end)
+            first_error = first_error or NotationError(error.message, text, start + error.start, start + error.end)
+            run += ["\n" if new_line else ";", match[0]]
             continue
-        if run:
-            yield from _printed(text, *run, words)
-            run = None
-        yield from found
-    if run:
-        yield from _printed(text, *run, words)
+        inside += found
+        if new_line or not run:
+            yield from (*_printed(run, first_error, words), *inside)
+            run, first_error, inside = [], None, []
+    yield from (*_printed(run, first_error, words), *inside)
 
 
-def _printed(text: str, error: NotationError, start: int, end: int, words: Vocabulary) -> Iterator[Defense]:
+def _printed(run: list[str], error: NotationError | None, words: Vocabulary) -> Iterator[Defense]:
+    if not error:
+        return
     from hitmath.printed.lines import translate_lines  # Its patterns are slow to compile.
 
-    statements = translate_lines(text[start:end], words)
+    statements = translate_lines("".join(run[1:]), words)
     if statements is None:
         raise error
     for statement in statements:

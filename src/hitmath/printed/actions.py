@@ -6,10 +6,12 @@ from hitmath.model.words import STANDARD, Vocabulary
 from hitmath.printed import actions_3e, actions_5e
 from hitmath.printed.wording import one_of, pattern, plain_lines
 
+_MOST_ADDED = 20
 _COUNT = pattern(r"\d{1,9}x~")
 _CLAUSE = r"""
     (?:triple~|dis)?advantage | auto~crit | vex | lucky | \+\d{1,2}~weapon
-    | (?:once|once~on~crit|on~crit|on~miss|crit)~x?\d[\w~+-]{0,30} | (?:launcher|ignore~(?:resistance|immunity))[\w~+]{0,30}"""
+    | (?:once|once~on~crit|on~crit|on~miss|crit)~x?\d[\w~+-]{0,30}
+    | (?:launcher|ignore~(?:resistance|immunity))[\w~+]{0,30}"""
 
 
 def translate_action(text: str, words: Vocabulary = STANDARD) -> str | None:
@@ -28,7 +30,7 @@ def _added_clauses(text: str, words: Vocabulary) -> tuple[str, list[str]]:
     tag = one_of(words.tags)
     last = pattern(rf"[,.]~?(?P<clause> {_CLAUSE} | {tag}(?:~{tag}){{0,5}} )$")
     added: list[str] = []
-    while found := last.search(text, max(0, len(text) - 80)):
+    while len(added) < _MOST_ADDED and (found := last.search(text, max(0, len(text) - 80))):
         text = text[: found.start()]
         added.append(found["clause"])
     return text, added[::-1]

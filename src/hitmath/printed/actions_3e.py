@@ -13,7 +13,8 @@ _HEADING = pattern(r"(?:(?P<reach>melee|ranged)\b:?|(?:full~)?attacks?:|full~att
 _MANNER = r"(?:~(?:melee|ranged|touch|incorporeal|attack))*"
 _ATTACK = pattern(rf"""
     (?:(?P<count>\d{{1,3}})~)?
-    (?: (?P<name>(?:\+\d{{1,2}}~)?[a-z][^:.]{{0,90}}?) ~(?P<bonuses>[-+]\d{{1,3}}(?:~?/~?[-+]?\d{{1,3}}){{0,9}}) | swarm )
+    (?: (?P<name>(?:\+\d{{1,2}}~)?[a-z][^:.]{{0,90}}?)
+        ~(?P<bonuses>[-+]\d{{1,3}}(?:~?/~?[-+]?\d{{1,3}}){{0,9}}) | swarm )
     (?P<manner>{_MANNER}) ~?\((?P<damage>(?:[^()]|\([^()]*\))*)\) (?P<late_manner>{_MANNER}) (?P<rest>.*)""")
 _CRITICAL = pattern(r"~?[/,]~?(?: (?P<range>1\d)~?-~?20 (?:~?[/,]?~?x(?P<both>\d))? | (?:20/)?x(?P<times>\d) )")
 _ROLL = pattern(rf"(?P<dice>{DICE}|\d{{1,9}}\b)~?(?P<rest>.*)")

@@ -28,9 +28,10 @@ _TAKES = pattern(
     rf"(?:\b(?:{TARGET}|and)~(?:also~)?(?:takes?|suffers?)~(?:an?~(?:extra|additional)~|another~)?|\bplus~|\+~)$"
 )
 _DEALS = pattern(r"(?:\b(?:takes?|taking|suffers?|deals?|dealing|causes?|causing|inflicts?|inflicting)~|:~|^)$")
-_ON_CRIT = pattern(rf"""
-    (?:on~a~critical~hit | if~[\w~]{{1,30}}(?:scores|is)~a~critical~hit)
-    ~(?:{TARGET}|the~attack)~(?:takes|deals)~an~(?:extra|additional)~""")
+_OUTCOME = pattern(rf"""
+    (?P<miss> miss:~ | (?:on~a~miss|if~the~attack~misses)~{TARGET}~(?:still~)?takes~ )
+    | (?P<crit> (?:on~a~critical~hit | if~[\w~]{{1,30}}(?:scores|is)~a~critical~hit)
+                ~(?:{TARGET}|the~attack)~(?:takes|deals)~an~(?:extra|additional)~ )""")
 _CRITICAL_RANGE = pattern(r"\bcritical~hit~on~a~(?:d20~)?(?:roll~of~)?(1\d)\b")
 _ANY_SAVE = pattern(r"\bsaving~throw|\bsaves?\b|(?<!escape~)\bdc~\d")
 _MAGICAL = pattern(r"\b(?:this|the)~(?:attack|weapon|damage)~is~magical|\bthis~is~a~magic(?:al)?~(?:weapon~)?attack")
@@ -111,9 +112,9 @@ class _Action:
                 self.add_rider(stake)
         elif amount.limited:
             return
-        elif lead == "miss: " or _ON_CRIT.fullmatch(lead):
+        elif found := _OUTCOME.fullmatch(lead):
             self.use(amount)
-            self.clauses.append(f"on {'miss' if lead == 'miss: ' else 'crit'} {amount}")
+            self.clauses.append(f"on {found.lastgroup} {amount}")
         elif _TAKES.search(lead) and not any(hit <= throw.start < amount.start for throw in self.throws):
             assumptions = effects.certain(self.passage, amount.start, hit)
             if assumptions is not None and not LATER.search(self.passage.after(amount.end)):
@@ -128,7 +129,8 @@ class _Action:
         """Conditions that come with the hit, and saves that stand against nothing else."""
         passage = self.passage
         first_throw = next((throw.start for throw in self.throws if throw.start >= hit), len(passage.text))
-        found = [effects.after_damage(passage, amount.end) for amount in self.used if amount.end < first_throw]
+        sure = [amount for amount in self.used if not self.stakes[amount]]
+        found = [effects.after_damage(passage, amount.end) for amount in sure if amount.end < first_throw]
         found += [
             effects.in_sentence(passage, start) for start in [hit, *passage.starts(hit)[:1]] if start < first_throw
         ]

@@ -19,6 +19,12 @@ _START = pattern(rf"{_LISTS.pattern} | (?:immune|resist|weakness(?:es)?)\b | (?:
 _RUN_ON = r"(?<=[0-9]) (?=(?:spell resistance|damage reduction|(?:immunity|resistance|vulnerability) to) )"
 _NEXT_HEADING = r"(?-i:(?<=[^,]) (?=(?:DR|SR) \d|(?:Immune|Resist|Weaknesses) (?!to)))"
 
+_NORMAL_DAMAGE = pattern(r"""
+    \bregeneration~\((?:ex|su)\):?~
+    (?: (?P<subject>[^.]{1,150}?)~deals?~(?:normal|lethal)~damage
+      | [^.]{1,60}~takes?~(?:normal|lethal)~damage~from~(?P<source>[^.()]{1,200}) )""")
+_DESCRIPTOR = pattern(r"spells~(?:or|and)~effects~with~the~(\w+)~descriptor")
+
 
 def is_line(line: str, words: Vocabulary) -> bool:
     """It has a heading, or it is a bare list of qualities with a defense among them."""
@@ -40,6 +46,14 @@ def read(line: str, words: Vocabulary) -> Iterator[Defense]:
         else:
             defenses = list(_Segment("", words, pathfinder=False).read(text))
             yield from defenses or ([] if listing or not place or not text else [unread(segment)])
+
+
+def stated_regeneration(qualities: str, description: str) -> str:
+    """The qualities, with what gets past regeneration written in. 3.5 prints that in the creature's description."""
+    if not (found := _NORMAL_DAMAGE.search(description)):
+        return qualities
+    ways = _DESCRIPTOR.sub(r"\1 spells", found["subject"] or found["source"]).replace("from ", "")
+    return re.sub(r"(?i)regeneration \d+\b(?! ?\()", lambda amount: f"{amount[0]} ({ways})", qualities, count=1)
 
 
 class _Segment:
@@ -95,7 +109,7 @@ class _Segment:
 
     def members(self, kind: str, text: str) -> Iterator[Defense]:
         self.open_list = kind
-        return self.qualities.listed(kind, self.split(text))
+        return self.qualities.members(kind, self.split(text))
 
     def split(self, text: str) -> list[str]:
         return split_outside(text, r"\band\b")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hitmath.errors import listed
 from hitmath.model.defense import Defense
-from hitmath.model.words import CONDITIONS, Vocabulary
+from hitmath.model.words import CONDITIONS, ENERGY, Vocabulary
 from hitmath.printed.wording import assumed, excerpt, one_of, pattern, split_outside, unread
 
 _NO_CRITICAL = (Defense("crit immunity"), Defense("immunity", conditions=("sneak attack",)))
@@ -22,17 +22,23 @@ _NAMED: dict[str, tuple[Defense, ...]] = {
     "plant traits": _NO_METABOLISM,
     "dragon traits": (Defense("immunity", conditions=("sleep", "paralysis", "paralyzed")),),
     "swarm traits": (*_NO_CRITICAL, _SWARM),
+    "abomination traits": (
+        Defense("resistance", 20, ("cold", "fire")),
+        Defense("immunity", conditions=("energy drain", "massive damage", "petrified")),
+    ),
     "amorphous": _NO_CRITICAL,
     "fire subtype": (Defense("immunity", covers=("fire",)), Defense("vulnerability", covers=("cold",))),
     "cold subtype": (Defense("immunity", covers=("cold",)), Defense("vulnerability", covers=("fire",))),
 }
 _NUMBERED = pattern(r"""
-    (?P<kind>sr|spell~resistance|fast~healing|hardness|regeneration)~?:?~?(?P<amount>\d{1,9}) (?:~?\((?P<remark>.*)\))?""")
+    (?P<kind>sr|spell~resistance|fast~healing|hardness|regeneration)~?:?~?(?P<amount>\d{1,9})
+    (?:~?\((?P<remark>.*)\))?""")
 _HALF = pattern(
     r"half~damage~from~(?P<first>slashing|piercing)(?:~(?:and|or)~(?P<second>slashing|piercing))?(?:~weapons)?"
 )
 _MEMBER = pattern(r"(?P<name>[^()\d]*[^()\d~]) (?:~(?P<amount>\d{1,9}))? (?:~?\((?P<remark>.*)\))?")
 _POOL = pattern(r"(?P<points>\d{1,9})~(?:points|hp|hit~points)")
+_CARRIERS = pattern(r"~(?:weapons?|effects?|attacks?|damage)(?:~(?:and|or)~(?:spells|effects))?\b|-aligned")
 _RANGED_ONLY = pattern(r"ranged(?:~weapons?)?(?:~attacks?)?~only")
 
 _EFFECTS = {name: (name,) for name in CONDITIONS} | {
@@ -46,9 +52,9 @@ _ENERGIES = {"negative energy": "necrotic", "positive energy": "radiant"}
 
 # An item that is not understood is passed over, unless it has one of these words.
 _MAY_MATTER = pattern(r"""
-    damag | resist | immun | vulnerab | regen | heal | absor | hardness | traits | \b[ds]r\b | weapon | blade | critical
-    | energy | spells | missile | fireball | fortif | conceal | displace | blur | blink | invisib | incorporeal | evasion
-    | protection~from | \bsplit | resilien""")
+    damag | resist | immun | vulnerab | regen | heal | absor | hardness | traits | \b[ds]r\b | weapon | blade
+    | critical | energy | spells | missile | fireball | fortif | conceal | displace | blur | blink | invisib
+    | incorporeal | evasion | protection~from | \bsplit | resilien""")
 _HARMLESS = pattern(r"""
     (?:turn|channel|power)~resistance | ability~damage | negative~energy~(?:affinity|aura) | melt~weapons | two-weapon
     | (?:vermin|outsider|animal|fey|giant|elf|dwarf|gnome|halfling|orc|humanoid|psionic)~traits
@@ -86,20 +92,23 @@ class Qualities:
             return None
         defense = Defense(found["kind"].replace("sr", "spell resistance"), int(found["amount"]))
         if defense.kind == "regeneration":
-            return self.regeneration(defense, found["remark"])
+            return list(self.regeneration(defense, found["remark"]))
         return [unread(item)] if found["remark"] else [defense]
 
-    def regeneration(self, defense: Defense, remark: str | None) -> list[Defense]:
+    def regeneration(self, defense: Defense, remark: str | None) -> Iterator[Defense]:
+        """`(acid or fire)`, `(good weapons, good spells)`."""
         if not remark:
-            return [defense, assumed("The line does not say what gets past its regeneration, so nothing does.")]
-        remark = re.sub(
-            r" (?:weapons?|spells?|effects?|attacks?|damage)(?: (?:and|or) (?:spells|effects))?\b", "", remark
-        )
-        ways, unknown = self.ways(remark.replace(",", " or "))
-        return [
-            replace(defense, overcome=ways),
-            *([unread(f"regeneration stopped by {listed(unknown)}")] if unknown else []),
-        ]
+            yield defense
+            yield assumed("Nothing is printed that gets past its regeneration, so nothing does.")
+            return
+        remark = re.sub(r"\bspells\b", "spell", _CARRIERS.sub("", remark))
+        ways, unknown = self.ways(re.sub(r",(?: and| or)?", " or ", remark))
+        # An energy type is enough by itself, whatever word joins it to the others.
+        alone = [(name,) for way in ways for name in way if name in ENERGY]
+        others = [rest for way in ways if (rest := tuple(name for name in way if name not in ENERGY))]
+        yield replace(defense, overcome=tuple(dict.fromkeys(alone + others)))
+        if unknown:
+            yield unread(f"regeneration stopped by {listed(unknown)}")
 
     def overcomes(self, item: str) -> bool:
         """Whether the item is only more words that overcome damage reduction."""
@@ -130,7 +139,7 @@ class Qualities:
         for remark in split_outside(text, "[,;]"):
             if found := _POOL.fullmatch(remark):
                 yield assumed(f"Its {subject} ends after stopping {found['points']} points, which are not counted off.")
-            else:
+            elif not remark.startswith("see "):
                 yield unread(f"{subject} ({remark})")
 
     def can_go_on(self, kind: str, members: list[str]) -> bool:
@@ -139,23 +148,16 @@ class Qualities:
         name = _stem(found["name"]) if found else ""
         return name in self.words.types or (kind == "immunity" and (name in _EFFECTS or name == "critical hits"))
 
-    def listed(self, kind: str, members: list[str]) -> Iterator[Defense]:
-        """The members of an immunity, a resistance or a vulnerability."""
+    def members(self, kind: str, members: list[str]) -> Iterator[Defense]:
+        """What an immunity, a resistance or a vulnerability lists."""
         for member in members or [""]:
             found = _MEMBER.fullmatch(member)
-            meant = found and self.member(kind, _stem(found["name"]), found["amount"])
-            if (
-                found
-                and meant
-                and (not found["remark"] or _POOL.fullmatch(found["remark"]) or found["remark"].startswith("see "))
-            ):
+            meant = self.member(kind, _stem(found["name"]), found["amount"]) if found else ()
+            remark = (found and found["remark"]) or ""
+            if meant and (not remark or _POOL.fullmatch(remark) or remark.startswith("see ")):
                 yield from meant
-                yield from (
-                    self.remarks(f"{kind} to {excerpt(found['name'])}", found["remark"] or "")
-                    if found["remark"] and _POOL.fullmatch(found["remark"])
-                    else ()
-                )
-            elif not member or self.may_matter(member):
+                yield from self.remarks(f"{kind} to {excerpt(member.partition(' (')[0])}", remark)
+            elif meant or not member or self.may_matter(member):
                 yield unread(f"{kind} to {member}")
 
     def member(self, kind: str, name: str, amount: str | None) -> tuple[Defense, ...]:

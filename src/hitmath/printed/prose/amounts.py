@@ -10,7 +10,7 @@ from hitmath.model.words import UNTYPED, Vocabulary
 from hitmath.printed.prose.passage import LATER, Passage
 from hitmath.printed.wording import DICE, one_of, pattern
 
-_JOINT = pattern(r"~?-?(?:plus|and|\+)~(?:an?~(?:extra|additional|further)~|another~)?|~")
+_JOINT = pattern(r"~?(?:plus|and|\+)~(?:an?~(?:extra|additional|further)~|another~)?|~")
 _OWN_TERMS = pattern(rf"""
     ~\(?(?: (?:if|when|while|against|to|per|for~e(?:ach|very))\b (?!~(?:it|the~save|they)~fails?\b(?!~\w*~?\w*~?by))
           | {LATER.pattern} )""")
@@ -117,6 +117,6 @@ def _is_damage(found: re.Match[str], dice: str) -> bool:
         return True
     if found["types"]:
         return text.endswith(("hit: ", "plus "), 0, start)
-    if "d" in dice and text.endswith("damage or ", 0, start):
+    if "d" in dice and text.endswith(" or ", 0, start):
         return text.startswith((" if ", " when ", " while ", " with "), end)
     return "d" in dice and text.endswith("hit: ", 0, start) and text.startswith((".", " plus ", " and "), end)

@@ -20,12 +20,13 @@ _AFTER_THROW = pattern(
 
 _SIZE = r"(?:tiny|small|medium|med|large|huge)~or~smaller"
 _GATE = pattern(rf"""
-    \bif~{TARGET}~is~(?: (?:an?~)?(?P<size>{_SIZE})(?:~creature)? | a~creature (?P<but>~other~than~an?~\w+(?:~or~(?:an?~)?\w+)?)? )
+    \bif~{TARGET}~is~(?: (?:an?~)?(?P<size>{_SIZE})(?:~creature)?+
+                       | a~creature (?:~(?:other~than|that~isn't)~(?P<but>an?~\w+(?:~or~(?:an?~)?\w+)?))? )
     (?=:|$|~{TARGET}\b)""")
 _SENTENCE = pattern(rf"(?:{_GATE.pattern}:?~)?{TARGET}~{_BECOMES}")
 _HARMLESS = pattern(r"""
     \([^()]{0,80}\) | until~the~(?:start|end)~of~[^.]{0,40}?turn | \bor~\d[^.]{0,140}?(?=~and~|~plus~)
-    | \b(?:that~|who~)is~hit""")
+    | \b(?:that~|who~)is~hit | (?<=target)~and~(?:each|every|all)~[\w~]{1,20}~within~\d+~\w+""")
 _SUBJECT = pattern(rf"(?:in~addition~|additionally~|then~)?(?::|also\b|{TARGET}\b)")
 
 
@@ -36,6 +37,7 @@ class Effects(NamedTuple):
 
 def certain(passage: Passage, place: int, hit: int) -> tuple[str, ...] | None:
     """What is assumed for the event at this place to follow every hit, or None if it waits on something more."""
+    place = max(hit, passage.announcement(place))
     lead = _HARMLESS.sub("", passage.before(place, hit))
     gate = _GATE.search(lead)
     if gate:
@@ -79,5 +81,5 @@ def _gate_notes(gate: re.Match[str] | None) -> tuple[str, ...]:
         size = gate["size"].split()[0].replace("medium", "med").replace("med", "medium")
         return (f"The target is taken to be {size.title()} or smaller.",)
     if gate and gate["but"]:
-        return (f"The target is taken not to be {gate['but'].removeprefix(' other than ')}.",)
+        return (f"The target is taken not to be {gate['but']}.",)
     return ()

@@ -12,7 +12,7 @@ from hitmath.printed.wording import DICE, assumed, pattern, unread
 _CIRCUMSTANCES = {
     "with two hands": pattern(r"two~hands|two-handed|both~hands"),
     "at half hit points or fewer": pattern(r"(?<!target~is~)bloodied|has~half"),
-    "at range": pattern(r"at~range|ranged~attack|(?:if|when)~thrown"),
+    "at range": pattern(r"at~range|\ba~ranged~attack|(?:if|when)~thrown"),
     "with advantage": pattern(r"\bif~[^.]{0,40}(?:ha[ds]|with)~advantage"),
     "after a charge": pattern(r"\bmove[ds]~.{0,40}straight"),
     "on a badly failed save": pattern(r"by~\d+~or~more"),
@@ -24,18 +24,19 @@ _HELD = pattern(
 _OPTIONS = pattern(r"one~of~(?:the~following|these)")
 _TO_OTHERS = pattern(r"\bwithin~\d|\bother~creature|\banother~(?:creature|target)|\bsecond~(?:creature|target)")
 
-_DICE = pattern(rf"(?<![\w+]){DICE}")
+_DICE = pattern(rf"(?<![\w+])(?:{DICE}|\d{{1,9}}(?=~(?!or~)[a-z]+~damage\b(?!~or~(?:more|less))))")
 _COUNTS = pattern(r"\)?~?(?:x~\d+~)?(?:rounds?|turns?|min(?:utes?)?|hours?|hrs?|days?|weeks?|years?|feet|ft|levels?)\b")
 _NO_DAMAGE = pattern(r"""
     \b(?: regains? | heals? | gains? | roll(?:s|ing)? | (?:reduc|decreas|lower|increase|drain)\w* | subtracts?
-        | carries | penalty | maximum | summons? | ages? | strength | dexterity | constitution | intelligence | wisdom | charisma
+        | carries | penalty | maximum | summons? | ages?
+        | strength | dexterity | constitution | intelligence | wisdom | charisma
     )\b""")
 _LOSS = pattern(r"\)?~(?:hp|hit~points?)")
 
 # Wording that changes damage without printing an amount.
 _UNREAD = {
     "It gets past some resistance or immunity": pattern(r"\b(?:ignor|bypass|overcom)\w+~[^.]{0,40}(?:resistan|immun)"),
-    "It has its own rule for critical hits": pattern(r"(?:is|counts~as)~(?:automatically~)?a~critical"),
+    "It has its own rule for critical hits": pattern(r"(?:is|counts~as)~automatically~a~critical|dice~three~times"),
 }
 _ASSUMED = {
     "Damage that is printed with no amount is left out.": pattern(r"""
@@ -54,7 +55,7 @@ def unused_amount(passage: Passage, amount: Amount, stake: Stake | None) -> Defe
     lead, rest = passage.before(amount.start), passage.after(amount.end)
     figure = f"{amount} ({stake.throw.save(bool(stake.halving))})" if stake else str(amount)
     if stake and stake.throw.start < amount.start:
-        lead = passage.before(stake.throw.start) + lead
+        lead = passage.before(passage.announcement(stake.throw.start)) + lead
     repeated = "repeat" in passage.text[: amount.start] and "fail" in lead
     if repeated or amount.rolls[0].ongoing:
         return assumed(f"Later or repeated damage of {figure} is left out.")
@@ -72,7 +73,7 @@ def unused_amount(passage: Passage, amount: Amount, stake: Stake | None) -> Defe
 
 
 def is_alternative(passage: Passage, amount: Amount) -> bool:
-    return passage.text.endswith((" or ", "-or ", "(or "), 0, amount.start)
+    return passage.text.endswith((" or ", "(or "), 0, amount.start)
 
 
 def _circumstance(text: str) -> str:

@@ -17,6 +17,8 @@ CONDITION = pattern(r"""
     )\b""")
 
 _ABBREVIATION = re.compile(r"\b(ft|min|hr|lb|lbs|vs)\.(?! [A-Z])")
+_PAUSE = re.compile(r",(?![0-9]{3})|(?<=[a-z])-(?=(?:or|plus) [0-9])")
+_ANNOUNCED = re.compile(r" the following (?:effect|saving throw)[.:] $")
 _STOP = re.compile(r"[.;!?](?![0-9])['\")]? ?")
 
 
@@ -29,7 +31,7 @@ class Passage:
     """Lower-case text with no commas, since sources drop and add those freely."""
 
     def __init__(self, printed: str) -> None:
-        text = _ABBREVIATION.sub(r"\1", re.sub(r",(?![0-9]{3})", " ", printed).replace(",", ""))
+        text = _ABBREVIATION.sub(r"\1", _PAUSE.sub(" ", printed).replace(",", ""))
         self.text = " ".join(text.lower().split()).replace(" :", ":").replace(" .", ".")
         stops = list(_STOP.finditer(self.text))
         self._starts = [0, *(stop.end() for stop in stops)]
@@ -53,6 +55,11 @@ class Passage:
     def after(self, place: int) -> str:
         """The rest of the sentence that ends at, or goes on from, a place."""
         return self.text[place : self.span(place - 1)[1]]
+
+    def announcement(self, place: int) -> int:
+        """Where the event at a place is brought in. The 2024 wording does that in the sentence before it."""
+        found = _ANNOUNCED.search(self.text, max(0, place - 40), place)
+        return found.start() if found else place
 
     def starts(self, floor: int) -> list[int]:
         """Where each later sentence starts."""

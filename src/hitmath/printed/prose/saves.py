@@ -1,7 +1,9 @@
 """Finds saving throws, and which damage each one stands against."""
 
+from itertools import islice
 from typing import NamedTuple
 
+from hitmath import limits
 from hitmath.model.attack import Save
 from hitmath.model.words import SAVE_SPELLINGS
 from hitmath.printed.prose.amounts import Amount
@@ -29,16 +31,20 @@ _LATER_SENTENCE = pattern(rf"[.;]~{FAILURE} (?: ~ | (?P<between>[^.]{{0,120}})~{
 _ANOTHER_FAILURE = pattern(rf"\brepeat|[.;]~{FAILURE}")
 _UNANNOUNCED = pattern(rf"{AGAINST}\.~(?P<between>(?:\w+~){{1,2}}){_TAKES}")
 # From damage to the save that is printed after it.
-_RELIEF = pattern(r"(?:\(|(?<!must~make~)\ba~successful~|\b(?:succeeds?~on|fails?|makes?)~(?:an?|the)~)$")
-_NO_DAMAGE = pattern(r"\bno~damage|\bunless\b|\bfails?~a|(?:negates|prevents|avoids)~(?:the~damage|both|all)")
+_RELIEF = pattern(r"""
+    (?: \( | \ba~successful~ | \b(?: (?:that|who)~fails? | (?:that|who|if~\w+|unless~\w+)~(?:succeeds?~on|makes?) )~an?~
+    )$""")
+_NO_DAMAGE = pattern(
+    r"\bno~damage|\bunless\b|(?:that|who)~fails?~a|(?:negates|prevents|avoids)~(?:the~damage|both|all)"
+)
 
 _HALF = pattern(r"""
     (?<!equal~to~)
     \b(?: half~(?:as~much|(?:of~)?(?:the~|that~|this~)?(?:\w+~(?:and~\w+~)?)?damage|that\b|on~a~succ)
-        | half(?=\)|$|~not\b|~and\b) | halves?~the~(?:\w+~)?damage | damage~(?:to|by)~half | damage~(?:is|are)~halved )""")
-ANY_HALF = pattern(
-    r"(?<!equal~to~)\bhal(?:f|ve[sd]?)\b(?![^.]{0,25}(?:speed|move|hit~points|hp|cover))[^.]{0,40}damage"
-)
+        | half(?=\)|$|~not\b|~and\b) | halves?~the~(?:\w+~)?damage
+        | damage~(?:to|by)~half | damage~(?:is|are)~halved )""")
+ANY_HALF = pattern(r"""
+    (?<!equal~to~) \bhal(?:f|ve[sd]?)\b(?![^.]{0,25}(?:speed|move|hit~points|hp|cover))[^.]{0,40}damage""")
 _SUCCESS = pattern(r"succe|\bif~made|\bsaves\b|\bon~a~save|\bmakes?~(?:the|its)~sav|\(dc")
 
 
@@ -85,9 +91,12 @@ def find_stake(passage: Passage, amount: Amount, amounts: list[Amount], throws: 
         # The words for a success may come anywhere before the next save's own damage.
         beyond = (other.start for other in amounts if later and other.start > later[0].start)
         return Stake(earlier[-1], amount, _halving(passage, earlier[-1].end, next(beyond, len(passage.text))))
-    if later and not amount.limited and not any(amount.start < other.start < later[0].start for other in amounts):
-        return _relieved(passage, amount, later[0])
-    return None
+    if not later or amount.limited:
+        return None
+    rivals = [other for other in amounts if other.start > amount.start][:1]
+    if any(other.start < later[0].start or _follows_failure(passage, later[0], other) for other in rivals):
+        return None
+    return _relieved(passage, amount, later[0])
 
 
 def _follows_failure(passage: Passage, throw: Throw, amount: Amount) -> bool:
@@ -105,7 +114,7 @@ def _follows_failure(passage: Passage, throw: Throw, amount: Amount) -> bool:
 
 
 def _halving(passage: Passage, start: int, horizon: int) -> str:
-    for found in _HALF.finditer(passage.text, start, horizon):
+    for found in islice(_HALF.finditer(passage.text, start, horizon), limits.PARTS):
         if _SUCCESS.search(passage.sentence(found.start())):
             return found[0] + passage.after(found.end())[:20]
     return ""
