@@ -22,6 +22,7 @@ Track: TypeAlias = Callable[[Sequence["Block"]], Iterable["Block"]]
 # Each reader, and a pattern that any text of its format matches. The first to find a creature has the text.
 FORMATS = {
     "json_files": r'\A\s*+(?:\{\s*+["}]|\[\s*+[\[{\]"])',
+    "text_3e": r"\bfort\W{1,6}\d{1,3}.{0,60}\bref\W{1,6}\d",
     "yaml_files": r"^[ >]{0,9}(?:```+|~~~+) ?statblock|^[ -]{0,9}(?:ac|hp|armor_class|hit_points):",
     "sheets": r"(?:^|[,;\t|])[ \"]{0,40}(?:ac|hp|armou?r.?class|(?:max.?)?hit.?points|max.?hp)[ \"]{0,40}(?:[,;\t|]|\r?$)",
     "text_5e": r"(?:^|>)[^\w\n\"(]{0,40}_{0,3}(?:armou?r\s{1,9}class|ac)(?![a-z])",
