@@ -34,6 +34,8 @@ CREATURES = 20_000
 """Creatures in one file."""
 ENTRIES = 300
 """Traits and actions of one creature."""
+BLOCK_LINES = 2_000
+"""Lines in one stat block."""
 ROWS = 100_000
 """Rows in one sheet of creatures, empty ones included."""
 COLUMNS = 500
@@ -52,3 +54,15 @@ SWEEP_WORK = 60_000_000_000
 """Steps of arithmetic for one sweep."""
 SAMPLES = 10_000_000
 """Totals drawn by one `sample`."""
+COMBATANTS = 200
+"""Combatants in one fight, and so the targets of one action."""
+NAME = 60
+"""Characters in the name of a combatant, a fight or a timed defense."""
+FIGHTS = 1_000
+"""Saved fights."""
+AMEND = 500
+"""Actions that an amendment can reach back over."""
+KEYS = 10_000
+"""Idempotency keys that are remembered."""
+LOG = 10_000
+"""Logged actions in one answer."""

@@ -106,7 +106,7 @@ def _one(wanted: str, known: Sequence[str], what: str) -> str:
         case [only]:
             return only
         case []:
-            offered = known if len(known) < 12 else names.nearest(wanted) or known
-            raise HitmathError(f"No {what} here is named {quote(wanted)}. Choose {choices(offered)}.")
+            offered = dict.fromkeys([*names.nearest(wanted), *known])
+            raise HitmathError(f"No {what} here is named {quote(wanted)}. Choose {choices(list(offered))}.")
         case several:
             raise HitmathError(f"{quote(wanted)} names more than one {what}. Write {choices(several)}.")

@@ -14,7 +14,7 @@ _SILENT = re.compile("['’\u0300-\u036f]")
 _WORD = re.compile(r"\w+")
 _FORM = re.compile(r"([^,(]+)[,(] *([\w ]+) form\)?", re.IGNORECASE)
 _MARK = re.compile("[,(#/]")
-_SHOWN = 12
+_SHOWN = 10
 
 
 def key(name: str) -> str:

@@ -4,22 +4,24 @@ import re
 
 from hitmath.model.words import Vocabulary
 from hitmath.printed.traits_stated import situation, types_in
-from hitmath.printed.wording import unread
+from hitmath.printed.traits_unread import HP
+from hitmath.printed.wording import pattern, unread
 
-_START = r"at the (?:start|beginning) of (?:each of )?(?:its|his|her|their|each|the [\w -]{1,40}'s) turns?"
-_REGAINS = re.compile(
-    rf"(?:^|(?<=\. ))(?:(?P<before>[^.,]{{1,80}}), )??(?P<first>{_START},? )?(?P<who>[\w' -]{{1,40}}) regains (?P<amount>\d+) "
-    rf"(?:hit points?|hp)(?(first)| {_START})(?P<after>[^.]{{0,200}})"
+_START = r"at~the~(?:start|beginning)~of~(?:each~of~)?(?:its|his|her|their|each|the~[\w~-]{1,40}'s)~turns?"
+_REGAINS = pattern(
+    rf"""(?:^|(?<=\.~)) (?:(?P<before>[^.,]{{1,80}}),~)?? (?P<first>{_START},?~)?
+    (?P<who>[\w'~-]{{1,40}})~regains~(?P<amount>\d{{1,6}})~{HP} (?(first)|~{_START}) (?P<after>[^.]{{0,200}})"""
 )
-_ALIVE = re.compile(r",? ?(?:if|as long as|provided|and) (?:\w+ )?ha(?:s|ve) at least (?:1|one) (?:hit|hp)(?: point)?")
-_STOPPED = re.compile(
-    r"(?:if|when) [\w' -]{1,40} (?:takes|took|has taken) ([^.]{1,150}?),? (?:this trait|its regeneration|regeneration|it|this) "
-    r"(?:doesn'?t|does not|won't) (?:function|work|regenerate)[^.]{0,80}"
+_ALIVE = pattern(r",?~?(?:if|as~long~as|provided|and)~(?:\w+~)?ha(?:s|ve)~at~least~(?:1|one)~(?:hit|hp)(?:~point)?")
+_STOPPED = pattern(
+    r"""(?:if|when)~[\w'~-]{1,40}~(?:takes|took|has~taken)~([^.]{1,150}?),?
+    ~(?:this~trait|its~regeneration|regeneration|it|this)~(?:doesn'?t|does~not|won't)~(?:function|work|regenerate)
+    [^.]{0,40}next~turn"""
 )
-_FROM_ZERO = re.compile(
-    r"(?:dies|is destroyed) only (?:if|when) \w+ starts? \w+ turn with 0 (?:hit points|hp)[^.]{0,60}"
+_FROM_ZERO = pattern(
+    rf"(?:dies|is~destroyed)~only~(?:if|when)~\w+~starts?~\w+~turn~with~0~{HP}~and~(?:doesn'?t|does~not)~regenerate"
 )
-_WEAPON = re.compile(r"(?:damage )?from (?:an? )?([a-z ]+?) weapons?")
+_WEAPON = pattern(r"(?:damage~)?from~(?:an?~)?([a-z~]+?)~weapons?")
 
 
 def read_regeneration(text: str, label: str, words: Vocabulary) -> tuple[list[str], str]:
@@ -35,8 +37,9 @@ def read_regeneration(text: str, label: str, words: Vocabulary) -> tuple[list[st
     statements[0] += when or ""
     for match in filter(None, (regains, stopped, from_zero)):
         text = text.replace(match[0], "")
-    if when is None or not all(ways) or re.search(r"function|regenerat|trait", text):
-        statements.append(str(unread(f"{label or 'Regeneration'} has a further condition, which is not applied.")))
+    if when is None or not all(ways) or re.search(r"function|regenerat|trait|regain", text):
+        statements.append(str(unread(f"{label or 'Regeneration'} has a further condition, which is not applied")))
+        return statements, ""
     return statements, text
 
 

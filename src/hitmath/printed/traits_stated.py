@@ -20,6 +20,7 @@ _SITUATION = re.compile(
     r"(?P<states>[a-z]+(?: [a-z]+)?(?: or [a-z]+(?: [a-z]+)?)?)"
 )
 _NOT_A_STATE = re.compile(r"\b(?:it|its|is|has|this|that|the|an?|in|and|not|unless|while|when|if|so|does|can)\b")
+_ITSELF = ("it", "he", "she", "monster", "demon", "devil", "dragon", "elemental", "fiend", "giant", "golem")
 _FILLER = {"and", "or", "damage", "any", "either"}
 
 
@@ -76,7 +77,7 @@ def _sentence(sentence: str, creature: str, words: Vocabulary) -> tuple[list[str
 
 
 def _is_itself(subject: str, creature: str) -> bool:
-    return subject in ("it", "he", "she") or all(word in creature.lower() for word in subject.split())
+    return subject in _ITSELF or all(word in creature.lower() for word in subject.split())
 
 
 def _statements(guard: str, against: str, words: Vocabulary) -> Iterator[str]:

@@ -21,16 +21,16 @@ Track: TypeAlias = Callable[[Sequence["Block"]], Iterable["Block"]]
 
 # Each reader, and a pattern that any text of its format matches. The first to find a creature has the text.
 FORMATS = {
-    "json_files": r'\A\s*+(?:\{\s*+["}]|\[\s*+[\[{\]"])',
+    "json_files": r'\A\s*+(?:```json\s*+)?(?:\{\s*+["}]|\[\s*+[\[{\]"])',
     "text_3e": r"\bfort\W{1,6}\d{1,3}.{0,60}\bref\W{1,6}\d",
     "yaml_files": r"^[ >]{0,9}(?:```+|~~~+) ?statblock|^[ -]{0,9}(?:ac|hp|armor_class|hit_points):",
-    "sheets": r"(?:^|[,;\t|])[ \"]{0,40}(?:ac|hp|armou?r.?class|(?:max.?)?hit.?points|max.?hp)[ \"]{0,40}(?:[,;\t|]|\r?$)",
+    "sheets": r"\A(?:.*+\n){0,30}?(?=.*?(?:name|creature|monster))(?=.*?[,;\t|]).*?(?:ac\b|hp\b|armou?r.?c|hit.?p)",
     "text_5e": r"(?:^|>)[^\w\n\"(]{0,40}_{0,3}(?:armou?r\s{1,9}class|ac)(?![a-z])",
 }
 _ZIP = b"PK\x03\x04"
 _UNKNOWN = (
-    "Found no creature. A stat block needs a line that starts with Armor Class or AC, "
-    "and a sheet needs a header row with Name, and AC or HP."
+    "Found no creature. A stat block needs an Armor Class or AC line, and a Hit Points or HP line. "
+    "A sheet needs creatures under a header row that has Name, and AC or HP. JSON must start with { or [."
 )
 
 
@@ -50,7 +50,7 @@ def read_creatures(content: str | bytes, words: Vocabulary = STANDARD, track: Tr
     except RecursionError:
         raise LimitError("The file is nested too deeply to be a file of creatures.") from None
     if not blocks:
-        raise HitmathError(_UNKNOWN)
+        raise HitmathError(_UNKNOWN if content.strip() else "The file is empty.")
     return [build(block, words) for block in track(blocks)]
 
 

@@ -1,7 +1,9 @@
 """Makes a creature of a block, by handing its wording to the one defense parser and the one action parser."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -14,17 +16,15 @@ from hitmath.model.words import Vocabulary
 from hitmath.notation.attack import parse_turn
 from hitmath.notation.defenses import parse_defenses
 from hitmath.printed.traits import has_magic_weapons, ignored_resistances, translate_trait
+from hitmath.printed.wording import one_of, pattern
 from hitmath.readers.block import Block, Entry, at, note
 from hitmath.readers.entries import split_entries
 from hitmath.readers.multiattack import Actions, read_multiattack
 
-_USAGE = re.compile(r" ?\([^()]{0,80}?(?:recharge|/day|/turn|costs|only|rest|\d actions)[^()]{0,80}\)", re.IGNORECASE)
-_SHORTHAND = re.compile(r"^([+-]\d+ to hit)(?:, (?:reach |range )?\d+(?:/\d+)? ?(?:ft\.?|feet)?)?(?=, \d+d)")
-_DEALS = re.compile(
-    r"[\d)?] ?(?:[a-z]+,? ){0,6}damage\b(?<!the damage)|\dd\d+(?: ?[+-] ?\d+)?\)? ?(?!round|minute|hour|day)[a-z]"
-    r"|damage equal to|(?:to hit|half),? \d+(?:d| [a-z]{4})",
-    re.IGNORECASE,
+_USAGE = re.compile(
+    r" ?\([^()]{0,80}?(?:recharge|/day|/turn|costs|only|requires|rest|\d actions)[^()]{0,80}\)", re.IGNORECASE
 )
+_SHORTHAND = re.compile(r"^([+-]\d+ to hit)(?:, (?:reach |range )?\d+(?:/\d+)? ?(?:ft\.?|feet)?)?(?=, \d+d)")
 
 
 def build(block: Block, words: Vocabulary) -> Creature:
@@ -32,7 +32,7 @@ def build(block: Block, words: Vocabulary) -> Creature:
         entries = [*block.traits, *block.actions, *block.reactions]
         if len(entries) + len(block.lines) > limits.ENTRIES:
             raise LimitError(f"It has too many traits and actions. The limit is {limits.ENTRIES}.")
-        defenses = write_defenses(dict.fromkeys(_defenses(block, words)))
+        defenses = write_defenses(_merged(_defenses(block, words)))
         parse_defenses(defenses, words)  # The limits on a target hold for the whole list.
         return Creature(
             name=block.name,
@@ -61,13 +61,30 @@ def _defenses(block: Block, words: Vocabulary) -> Iterator[Defense]:
             yield from parse_defenses(note("unread", statement), words)
 
 
+def _merged(defenses: Iterable[Defense]) -> Iterable[Defense]:
+    """Joins those that differ only in what they name, so that every format gives the same text."""
+    merged: dict[object, Defense] = {}
+    for new in defenses:
+        joinable = new.kind in ("immunity", "resistance", "vulnerability") and new.amount is None
+        key = (replace(new, covers=(), conditions=()), not new.covers) if joinable else new
+        old = merged.get(key, new)
+        merged[key] = replace(
+            new,
+            covers=tuple(dict.fromkeys(old.covers + new.covers)),
+            conditions=tuple(dict.fromkeys(old.conditions + new.conditions)),
+        )
+    return merged.values()
+
+
 def _actions(block: Block, words: Vocabulary) -> Actions:
     entries: dict[str, str] = {}
-    for entry in (option for entry in (*block.actions, *block.reactions) for option in _options(entry)):
-        name = printable(_USAGE.sub("", entry.name)) or "Action"
+    for entry in chain.from_iterable(map(_options, (*block.actions, *block.reactions))):
+        name = printable(_USAGE.sub("", entry.name[:200])) or "Action"
         spellings = (name, entry.name, f"{name} #{len(entries) + 1}")
-        entries[next(spelling for spelling in spellings if spelling not in entries)] = " ".join(entry.text.split())
-    traits = " ".join(trait.text for trait in block.traits)
+        entries[next(spelling for spelling in spellings if spelling not in entries)] = " ".join(
+            (entry.text or entry.name).split()
+        )
+    traits = " ".join(trait.text or trait.name for trait in block.traits)
     magic, ignored = has_magic_weapons(traits), ignored_resistances(traits, words)
     actions = {name: _action(text, words) for name, text in entries.items()}
     for name, turn in actions.items():
@@ -81,8 +98,8 @@ def _actions(block: Block, words: Vocabulary) -> Actions:
 
 def _options(entry: Entry) -> list[Entry]:
     """Breath Weapons holds a Fire Breath and a Sleep Breath: each is an action of its own."""
-    first, *rest = entry.text.split("\n")
-    if rest and "following" in first and not re.search(r"\d", first):
+    first, *rest = re.split("\n+", entry.text)
+    if rest and re.search("following|below", first) and not re.search(r"\dd\d|DC", first):
         options = split_entries(rest)
         if options and options[0].name:
             return options
@@ -93,13 +110,22 @@ def _action(text: str, words: Vocabulary) -> Turn | str | None:
     """A turn, a note on why it cannot be read, or None if it deals no damage."""
     if text.startswith('unread "'):
         return note("unread", text.removeprefix("unread").strip(' "'))
-    if not _DEALS.search(text) and not re.search(r"\d (?:" + "|".join(words.types) + ")", text):
+    if not _deals(words).search(text):
         return None
     try:
         turn = parse_turn(_SHORTHAND.sub(r"\1", text).removesuffix("."), None, words)
+    except NotationError:
+        return note("unread", "Its wording is not one that hitmath knows.")
     except HitmathError as error:
-        return note("unread", error.message) if re.search("damage|to hit", text, re.IGNORECASE) else None
+        return note("unread", error.message)
     return turn if any(damage.parts for attack in turn.attacks for damage in attack.damage) else None
+
+
+@lru_cache(maxsize=8)
+def _deals(words: Vocabulary) -> re.Pattern[str]:
+    """An amount soon followed by a damage type, or by the word damage."""
+    after = rf"damage(?<!the damage)(?!~roll) | {one_of(words.types)}"
+    return pattern(rf"[\d?]\)?~?\[?(?:[a-z]{{1,20}},?~){{0,6}}(?:{after})\b | damage~equal~to | to~hit,~\d | hit:~\d")
 
 
 def _with_traits(attack: Attack, magic: bool, ignored: tuple[str, ...]) -> Attack:

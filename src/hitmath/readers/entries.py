@@ -3,27 +3,34 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from hitmath.printed.wording import pattern
 from hitmath.readers.block import Entry
 
 _NAME = re.compile(r"((?:variant: )?[^\W\d][\w'/&, +-]{1,50}?(?: ?\([^()]{1,80}\)){0,2})([.:!])(?: |$)", re.IGNORECASE)
 _SMALL_WORDS = {"a", "an", "and", "as", "at", "by", "for", "from", "in", "into", "of", "on", "or", "the", "to", "with"}
-_NOT_A_NAME = re.compile(
-    r"(?:it|its|if|the|this|that|each|on|and|or|plus|hit|miss|hit or miss|trigger|response|at will|cantrips)\b(?! and )"
-    r"|(?:\w+ )?(?:failure|success)|(?:melee|ranged|weapon|spell)\b.*\b(?:attack|roll)$|\w+ saving throw$",
-    re.IGNORECASE,
+_NOT_A_NAME = pattern(
+    r"""(?:it|its|if|the|this|that|each|on|and|or|plus|while|hit|miss|trigger|response|at~will|cantrips)\b(?!~and~)
+    | (?:\w+~)?(?:failure|success) | (?:melee|ranged|weapon|spell)\b.*\b(?:attack|roll)$
+    | (?:\w+~)?(?:saving~)?throw$ | .*~(?-i:damage|condition)$"""
 )
-_ATTACK = re.compile(r"(?:melee|ranged)\b[\w ]{0,30}:|\w+ saving throw:", re.IGNORECASE)
+_ATTACK = re.compile(r"(?:melee|ranged)\b[\w ]{0,30}:", re.IGNORECASE)
+_END = re.compile(r"(?:[.;!?][)\"]?|(?:following|below)[^.:]{0,80}:|^)$", re.IGNORECASE)
 _SPELL_LIST = re.compile(r"(?:at will\)?|/day(?: each)?|slots?\)):[^.]*$", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]{0,300}\)")
 _LISTED = re.compile(rf"(?:{_ASIDE.pattern}|[^;,\n])+")
 _LOOK_BACK = 4
+_WIDEST = 400
 
 
 def opening(line: str) -> Entry | None:
     """The entry that this line would open, if the one before it has ended."""
-    if not (match := _NAME.match(line)) or _NOT_A_NAME.match(match[1]):
+    if not (match := _NAME.match(line)):
         return None
     words, text = match[1].partition("(")[0].split(), line[match.end() :]
+    if match[2] == "." and _ATTACK.match(text) and not _NOT_A_NAME.match(match[1].rpartition(" ")[2]):
+        return Entry(match[1], text)
+    if _NOT_A_NAME.match(match[1]):
+        return None
     titled = all(word in _SMALL_WORDS or not word[0].islower() for word in words) and words[0][0].isupper()
     return Entry(match[1], text) if titled or (len(words) <= 3 and text) else None
 
@@ -52,7 +59,8 @@ def split_cell(text: str) -> list[Entry]:
 
 def _has_ended(lines: Sequence[str]) -> bool:
     """A wrapped line may start with anything, such as "Hit Points." So a name needs an end before it."""
-    return not lines or lines[-1][-1:] in '.:;!?)"' or bool(_SPELL_LIST.search(" ".join(lines[-_LOOK_BACK:])))
+    recent = " ".join(lines[-_LOOK_BACK:])[-_WIDEST:].rstrip()
+    return bool(_END.search(recent) or _SPELL_LIST.search(recent))
 
 
 def unwrap(lines: Iterable[str]) -> str:

@@ -39,7 +39,7 @@ _SPELLINGS = {
     for part, ending in (("score", "(score)?"), ("modifier", "mod(ifier)?"), ("save", "sav(e|ingthrow)"))
 }
 _LINES = ("Damage Vulnerabilities", "Damage Resistances", "Damage Immunities", "Immunities", "Condition Immunities")
-_DEFENSIVE = re.compile(r"resist|immun|vulner|weakness|absor[bp]|regenerat|^wri$|^damage \w+$", re.IGNORECASE)
+DEFENSIVE = re.compile(r"resist|immun|vulner|weakness|absor[bp]|regenerat|threshold|^wri$|^damage \w+$", re.IGNORECASE)
 _OWN_LABEL = re.compile(r"(?:damage )?(vulnerab|resistan|immun)[a-z]+:?(?: to)? ", re.IGNORECASE)
 _FORMULA = re.compile(r"equals?\b|\b(?:level|summoner|caster|your|half)\b|\bPB\b", re.IGNORECASE)
 _SAVE = re.compile(r"([a-z]{3,12})\.?:? ?([+-]? ?\d{1,3})(?= ?(?:[,;(]|$|[a-z]{3,12}:? ?[+-]))", re.IGNORECASE)
@@ -69,11 +69,11 @@ def read_fields(record: Iterable[tuple[str, object]], place: str) -> Block:
             continue
         if field := field_of(label):
             fields.setdefault(field, []).append(value)
-        elif _DEFENSIVE.search(label) and text_of(str(value)) not in ("", "0"):
+        elif DEFENSIVE.search(label) and text_of(str(value)) not in ("", "0"):
             block.lines.append(note("unread", f"{label}: {value}"))
     first = {field: values[0] for field, values in fields.items()}
-    block.name = " ".join(text_of(first.get("name")).split())
-    block.type = re.split("[(,]", text_of(first.get("type")))[0].strip().lower()
+    block.name = " ".join(paragraphs(text_of(first.get("name"))).split())
+    block.type = _creature_type(text_of(first.get("type")))
     block.cr = rating(first.get("cr"))
     block.ac = _statistic(fields.get("ac", []), "AC", block)
     block.hp = _statistic(fields.get("max hp") or fields.get("hp", []), "HP", block)
@@ -85,7 +85,14 @@ def read_fields(record: Iterable[tuple[str, object]], place: str) -> Block:
         [entry for value in fields.get(field, []) for entry in _entries(value)]
         for field in ("traits", "actions", "reactions")
     )
+    if DEFENSIVE.search(hit_points := text_of(first.get("hp"))):  # Such as "80 (damage threshold 10)".
+        block.traits.append(Entry("", hit_points))
     return block
+
+
+def _creature_type(text: str) -> str:
+    """`beast` for "Swarm of Tiny Beasts, unaligned"."""
+    return re.sub(r"^swarm of \w+ (\w+?)s?$", r"\1", re.split("[(,.]", text)[0].strip().lower())
 
 
 def _statistic(values: list[object], what: str, block: Block) -> int | None:

@@ -61,7 +61,8 @@ def _clauses(value: object, key: str) -> str:
     """`["cold", {"resist": ["piercing"], "note": "from..."}]` as its printed line."""
     plain = [_text(item) for item in items(value) if not isinstance(item, Mapping)]
     groups = [
-        f"{_text(item.get('preNote'))} {_text(item.get('special')) or _clauses(item.get(key), key)} {_text(item.get('note'))}"
+        f"{_text(item.get('preNote'))} {_text(item.get('special')) or _clauses(item.get(key), key)} "
+        + _text(item.get("note"))
         for item in items(value)
         if isinstance(item, Mapping)
     ]

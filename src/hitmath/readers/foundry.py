@@ -30,7 +30,7 @@ _CHANGES = ("attributes.ac.", "attributes.hp.", "traits.d", "traits.ci", "bonuse
 
 def read(actor: Mapping[str, Any], place: str) -> Block:
     system = system_of(actor)
-    if actor.get("type") == "character":
+    if _type(actor) == "character":
         raise HitmathError("It is a player character, whose numbers Foundry works out from its classes. Export an NPC.")
     kind = dig(system, "details.type")
     fields = {
@@ -45,14 +45,18 @@ def read(actor: Mapping[str, Any], place: str) -> Block:
     owned = [mapping(item, "An item") for item in items(actor.get("items"))]
     block.saves = {name: _save(system, name, data) for name in block.modifiers}
     block.initiative = total(f"@abilities.dex.mod + {text_of(dig(system, 'attributes.init.bonus')) or 0}", data)
-    block.ac = _armor_class(system, [system_of(item) for item in owned if item.get("type") == "equipment"], data)
+    block.ac = _armor_class(system, [system_of(item) for item in owned if _type(item) == "equipment"], data)
     if block.ac is None:
         block.lines.append(note("unread", f"AC {text_of(dig(system, 'attributes.ac.formula')) or 'is not given'}"))
     block.lines += [*_defenses(system), *_modifications(system), *_effects([actor, *owned])]
     names = {text_of(item.get("_id")): text_of(item.get("name")) for item in owned}
-    for item in (Item(item, system, data, names) for item in owned if item.get("type") in ("weapon", "feat")):
+    for item in (Item(item, system, data, names) for item in owned if _type(item) in ("weapon", "feat")):
         getattr(block, item.section()).append(item.entry(block.name))
     return block
+
+
+def _type(document: Mapping[str, Any]) -> str:
+    return text_of(document.get("type")).lower()
 
 
 def _roll_data(system: Mapping[str, Any], block: Block) -> RollData:
@@ -66,7 +70,7 @@ def _roll_data(system: Mapping[str, Any], block: Block) -> RollData:
 
 def _save(system: Mapping[str, Any], name: str, data: RollData) -> int:
     bonuses = (dig(system, f"abilities.{name}.bonuses.save"), dig(system, "bonuses.abilities.save"))
-    proficient = data["prof"] * bool(dig(system, f"abilities.{name}.proficient"))
+    proficient = data["prof"] * (total(text_of(dig(system, f"abilities.{name}.proficient")), {}) or 0)
     return data[f"abilities.{name}.mod"] + proficient + sum(total(text_of(bonus), data) or 0 for bonus in bonuses)
 
 

@@ -16,7 +16,14 @@ Fields: TypeAlias = Mapping[str, Any]
 _ENRICHER = re.compile(r"\[\[(/?\w+) ?((?:[^\[\]]|\[\w{1,20}\]){0,200})\]\](?:\{([^{}]{0,100})\})?")
 _LINK = re.compile(r"[@&]\w+\[([^\[\]]{0,200})\](?:\{([^{}]{0,100})\})?")
 _SECRET = re.compile(r'<section[^<>]{0,80}class="secret"[^<>]{0,80}>')
-_TERM = re.compile(r"([+-]*)(\d{0,4}d\d{1,4}|\d{1,6}(?:\*-?\d{1,6})?)(?=[+-]|$)")
+_TERM = re.compile(r"([+-]{0,4})(\d{0,4}d\d{1,4}|\d{1,6}(?:\*-?\d{1,6})?)(?=[+-]|$)")
+_MENDS = {
+    r"Attack:\+": "Attack: +",
+    r"to hit,, (?=\d)": "to hit, reach ",
+    r"damage damage": "damage",
+    r"(?<=[\w)])\n+(?=[A-Z])": ".\n",
+    r"^(?=[+-]\d+(?:,| \())": "Melee Attack Roll: ",
+}
 _SECTIONS = {"reaction": "reactions"} | dict.fromkeys(("action", "bonus", "legendary", "mythic"), "actions")
 
 
@@ -76,7 +83,8 @@ class Item:
             html = self._implied() + html
         text = _ENRICHER.sub(lambda match: self._enrich(match[1], match[2].split(), match[3], owner), html)
         text = paragraphs(_LINK.sub(lambda link: link[2] or link[1].split(" ")[0].rpartition("=")[2], text))
-        text = re.sub(r"to hit,, (?=\d)", "to hit, reach ", text.replace("Attack:+", "Attack: +"))
+        for fault, mended in _MENDS.items():
+            text = re.sub(fault, mended, text)
         uses = dig(self.actor, "resources.legres.max") or dig(self.system, "uses.max")
         counted = self.name.lower() == "legendary resistance" and uses
         return Entry(f"{self.name} ({text_of(uses)}/Day)" if counted else self.name, text)
@@ -187,7 +195,7 @@ class Item:
 
     def _damage(self, options: list[str]) -> str:
         activity = self._activity(options, "damage")
-        words = [option.removeprefix("type=").removeprefix("formula=") for option in options]
+        words = [re.sub("^(?:type|formula|format)=", "", option) for option in options]
         own = " ".join(word for word in words if re.match(r"[\d@+(-]|d\d", word))
         parts = [(own, [word for word in words if word in TYPES])] if own else self._parts(activity)
         data = self.data | {"mod": self._modifier(activity)}
@@ -195,7 +203,7 @@ class Item:
             f"{simplify(formula, data) or '?'} {' or '.join(map(text_of, types))}".strip() for formula, types in parts
         ]
         damage = " damage plus ".join(rolls) or "?"
-        return f"Hit: {damage} damage" if "extended" in options or "format=extended" in options else damage
+        return f"{'Hit: ' * ('extended' in words)}{damage} damage"
 
     def _save(self, options: list[str]) -> str:
         activity = self._activity(options, "save")
@@ -217,7 +225,7 @@ class Item:
 def _formula(part: object) -> str:
     if dig(part, "custom.enabled"):
         return text_of(dig(part, "custom.formula"))
-    number, sides = dig(part, "number"), dig(part, "denomination")
+    number, sides = (whole(dig(part, field), f"The {field} of its dice") for field in ("number", "denomination"))
     return " + ".join(filter(None, (f"{number}d{sides}" * bool(number and sides), text_of(dig(part, "bonus")))))
 
 

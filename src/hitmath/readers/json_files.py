@@ -48,6 +48,7 @@ def read_data(data: object) -> Iterator[Block]:
 
 def _documents(text: str) -> Iterator[object]:
     """One document, or one to a line as in JSON Lines and Foundry's .db packs."""
+    text = text.replace("```json", "", 1).rstrip().removesuffix("```") if text.lstrip()[:1] == "`" else text
     decoder, position = json.JSONDecoder(), 0
     while (blank := _BLANK.match(text, position)) and blank.end() < len(text):
         try:

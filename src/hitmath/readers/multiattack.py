@@ -35,8 +35,9 @@ _STEPS = re.compile(
 _ALTERNATIVE = re.compile(
     rf"(?:,| |--)or,? (?:it |he |she |they |can )*(?:makes?|uses?|casts?|attacks|{_N})\b|, (?:only|each of) "
 )
-_CHOICE = re.compile(r"\b(?:or|can|may|if|when|while|instead|only|replace|alternatively|combination)\b")
+_CHOICE = re.compile(r"\b(?:or|can(?! make)|may|if|when|while|instead|only|replace|alternatively|combination)\b")
 _FOLLOW_UP = re.compile(rf"if (?:that|the|this) attack hits, [\w ]+? (?:can )?makes? (?P<step>{_N} {_NAME} attack)")
+_TERSE = re.compile(rf"(?!.*attack){_N} [a-z ]+(?:[+,] ?{_N} [a-z ]+){{0,9}}\.?")
 _ANY = re.compile(r"(?:(?:melee|ranged|weapon|other) ?)*")
 
 
@@ -48,13 +49,15 @@ def read_multiattack(text: str, actions: Actions) -> Turn | str | None:
         return note("unread", error.message)
     if attacks and chosen:
         taken = listed(f"{count} {name}" for count, name, _ in steps if actions[name])
-        sentence = f"Multiattack allows other choices. This is {excerpt(taken)}."
+        sentence = f"Multiattack has choices or conditions. This is {excerpt(taken)}."
         attacks[0] = replace(attacks[0], assumed=(*attacks[0].assumed, sentence))
     return Turn(tuple(attacks)) if attacks else None
 
 
 def _steps(text: str, actions: Actions) -> tuple[list[tuple[int, str, bool]], bool]:
     """Each count and action, with whether it needs an earlier hit. Then whether there were other choices."""
+    if _TERSE.fullmatch(text):
+        text = re.sub(r" ?[+,] ?| and ", " attack, ", text.removesuffix(".")) + " attack"
     sentences = [part for part in text.split(". ") if not _is_harmless(part, actions)]
     if not sentences or re.search(r"\dd\d|as many|number of|different", sentences[0]):
         raise HitmathError("It does not name a fixed set of attacks.")
@@ -104,9 +107,9 @@ def _any_attack(kind: str, actions: Actions, limited: str) -> str | None:
     shunned = {"melee": "ranged", "ranged": "melee"}.get(kind.partition(" ")[0])
     for name, turn in actions.items():
         attack = turn.attacks[0] if isinstance(turn, Turn) else None
-        if attack and attack.to_hit is not None and shunned not in attack.tags:
-            if not (limited.startswith(", only") and _stem(name) in _stem(limited)):
-                return name
+        only_once = limited.startswith(", only") and _stem(name) in _stem(limited)
+        if attack and attack.to_hit is not None and shunned not in attack.tags and not only_once:
+            return name
     return None
 
 

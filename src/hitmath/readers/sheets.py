@@ -13,6 +13,7 @@ from hitmath.readers.fields import field_of, has_defenses, is_creature, read_fie
 from hitmath.readers.values import text_of
 
 _SEPARATORS = ",;\t|"
+_SUMMARIES = ("total", "totals", "grand total", "sum", "average")
 _TITLE_ROWS = 30
 _NO_DEFENSES = note("assumed", "The sheet has no columns for resistances or immunities, so none are applied.")
 
@@ -43,8 +44,9 @@ def read_rows(rows: Iterable[Sequence[object]], sheet: str = "") -> list[Block]:
         place = f"Sheet {quote(sheet)}, row {number}" if sheet else f"Row {number}"
         with at(place):
             cells = [text_of(cell) for cell in row]
-            if sum(bool(cell.strip("-:")) for cell in cells) < 2:
-                continue  # An empty row, a title or a footnote.
+            filled = [cell for cell in cells if cell.strip("-:")]
+            if len(filled) < 2 or filled[0].lower().rstrip(":") in _SUMMARIES:
+                continue  # An empty row, a title, a footnote or a total.
             if cells == header or (not header and is_creature(cells)):
                 header = cells
             elif header:

@@ -4,119 +4,130 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from hitmath.errors import HitmathError
+from hitmath import limits
+from hitmath.errors import HitmathError, LimitError
+from hitmath.printed.wording import pattern
 from hitmath.readers.block import ABILITIES, Block, at
 from hitmath.readers.entries import opening, split_entries, unwrap
-from hitmath.readers.fields import read_fields
-from hitmath.readers.markup import unmark
+from hitmath.readers.fields import DEFENSIVE, read_fields
+from hitmath.readers.markup import Line, numbered_lines
 
 _SIZE = "(?:tiny|small|medium|large|huge|gargantuan)"
-_KIND = re.compile(rf"(?:legendary )?{_SIZE}(?: (?:or|to) (?:{_SIZE}|smaller|larger))?,? ([a-z][a-z ]*)", re.IGNORECASE)
-_AC = re.compile(r"(?:armou?r class|ac)\b[:.]?(?: ?\d|$| equal)", re.IGNORECASE)
-_HP = re.compile(r"(?:hit points|hp)\b[:.]?(?: ?\d|$| equal| half)", re.IGNORECASE)
-_DEFENSES = r"(?:Damage|Condition) (?:Resistances?|Immunit(?:y|ies)|Vulnerabilit(?:y|ies)|Threshold)"
-_LABELS = (
-    rf"{_DEFENSES}|Armou?r Class|AC|Hit Points|HP|Initiative|Speed|Saving Throws?|Saves|Skills|Senses|Languages?|Gear"
-    r"|Resistances|Immunities|Vulnerabilities|Challenge(?: Rating)?|CR|Proficiency(?: Bonus)?"
+_KIND = pattern(rf"(?:legendary~)?{_SIZE} (?:~(?:or|to)~(?:{_SIZE}|smaller|larger))? ,?~([a-z][a-z~]*)")
+_AC = pattern(r"(?:armou?r~class|ac)\b[:.]? (?:~?\d|$|~equal)")
+_HP = pattern(r"(?:hit~points|hp)\b[:.]? (?:~?\d|$|~equal|~half)")
+
+_DEFENSES = r"(?:Damage|Condition)~(?:Resistances?|Immunit(?:y|ies)|Vulnerabilit(?:y|ies))"
+_NUMBERS = r"Armou?r~Class|AC|Hit~Points|HP|Initiative|Speed|Challenge(?:~Rating)?|CR|Proficiency(?:~Bonus)?"
+_LISTS = rf"{_DEFENSES}|Resistances|Immunities|Vulnerabilities|Saving~Throws?|Saves|Skills|Senses|Languages?|Gear"
+# Rarer labels, which may as well start a trait's name or a wrapped line.
+_RARE = r"""(?-i: Resist(?:ance|ant|s)? | Immun(?:e|ity) | Vulnerab(?:le|ility) | Weakness(?:es)? | Damage~[A-Z]\w+
+    | Perception | Stealth | Habitat | Treasure | Environment | Source | XP ) \b(?!\.)"""
+_LABEL = pattern(rf"({_NUMBERS}|{_LISTS}|{_RARE})\b[:.]?~?")
+_NEXT_LABEL = pattern(rf"(?<!Damage)(?<!Condition)~(?= (?:{_NUMBERS}):?~[+-]?\d | (?-i:{_LISTS})\b:?~[^(] )")
+_LAST_LABEL = pattern("challenge|cr|proficiency")
+_STRAY = pattern(rf"({_DEFENSES})\b(?!\.):?~?")
+_SECTION = pattern(
+    r"((?:(?:bonus|legendary|mythic|lair|villain)~)?actions|traits|reactions|regional~effects|description):?"
 )
-_LABEL = re.compile(
-    rf"({_LABELS}|(?-i:Resist(?:ance|ant|s)?|Immun(?:e|ity)|Vulnerab(?:le|ility)|Weakness(?:es)?|Damage [A-Z]\w+)"
-    r"|STR|MOD|Perception|Stealth|Habitat|Treasure|Environment|Source|XP)\b[:.]? ?",
-    re.IGNORECASE,
+_ATTACK = pattern(r"attack(?:~roll)?:")
+
+_SCORE = r"([+-]?\d{1,2}) (?:~?\([+-]?~?\d{1,2}\))?"
+_SCORE_ROW = pattern(r"\b" + "~".join(rf"{name}[a-z]*" for name in ABILITIES) + f"~{_SCORE}" * len(ABILITIES))
+_SCORE_CELL = pattern(  # Small capitals come out of a PDF as "S tr".
+    rf"\b(s~?tr|d~?ex|c~?on|i~?nt|w~?is|c~?ha)(?:ength|terity|stitution|elligence|dom|risma)?:?~(?=\d){_SCORE}"
+    r"(?:~[+-]?\d{1,2}~([+-]?\d{1,2})\b)?"
 )
-_NEXT_LABEL = re.compile(rf"(?<!Damage)(?<!Condition) (?=(?:{_LABELS})\b:? [^(])")
-_STRAY_DEFENSES = re.compile(rf"{_DEFENSES}\b(?!\.)")
-_SECTION = re.compile(
-    r"((?:bonus|legendary|mythic|lair|villain) actions?|traits|actions|reactions|regional effects|description):?",
-    re.IGNORECASE,
-)
-_SCORE = r"([+-]?\d{1,2})(?: ?\([+-]? ?\d{1,2}\))?"
-_SCORE_ROW = re.compile(r"\b" + r"\w* ".join(ABILITIES) + r"\w*" + rf" {_SCORE}" * 6, re.IGNORECASE)
-_SCORE_CELL = re.compile(
-    rf"\b(s ?tr|d ?ex|c ?on|i ?nt|w ?is|c ?ha)[a-z]*:? (?=\d){_SCORE}(?: [+-]?\d+ ([+-]?\d+)\b)?", re.IGNORECASE
-)
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w -][^\n]*\n|\n){1,200}?---\n")
+_SCORES_START = pattern(r"(?:s~?tr(?:ength)?|mod|ability|score)\b")
 _NEAR = 4
 
 
 def read(text: str) -> Iterator[Block]:
-    if (front := _FRONT_MATTER.match(text)) and re.match(r"---\n\s*[\w-]+:", text):
-        text = "\n" * front[0].count("\n") + text[front.end() :]
-    numbered = [(number, line) for number, line in enumerate(unmark(text).split("\n"), 1) if line]
-    lines = [line for _, line in numbered]
-    starts = [_start(lines, index) for index, line in enumerate(lines) if _AC.match(line) and _opens(lines, index)]
+    lines = numbered_lines(text)
+    texts = [line.text for line in lines]
+    starts = [_start(texts, index) for index, line in enumerate(texts) if _AC.match(line) and _opens(texts, index)]
     for start, end in pairwise([*dict.fromkeys(starts), len(lines)]):
-        place = f"Line {numbered[start][0]}"
+        place = f"Line {lines[start].number}"
         with at(place):
-            block = _block(lines[start:end], place)
+            block = _block(_without_what_follows(lines[start:end]), place)
         yield block
 
 
 def _opens(lines: Sequence[str], index: int) -> bool:
     """Whether a line that starts with an AC is a creature's, and not part of a wrapped sentence."""
-    after_kind = index > 0 and _KIND.match(lines[index - 1])
-    near = lines[max(0, index - 2) : index + _NEAR + 1]
-    return bool(after_kind or any(map(_HP.match, near)) or (index < 2 and _NEXT_LABEL.search(lines[index])))
+    if index < 2 or _KIND.match(lines[index - 1]):
+        return True
+    return any(map(_HP.match, lines[index - 2 : index + _NEAR + 1]))
 
 
 def _start(lines: Sequence[str], index: int) -> int:
     """The name is above the size and type, if those are given, and else above the first labelled line."""
     above = range(index - 1, max(-1, index - _NEAR - 1), -1)
-    if kinds := [row for row in above if row and _KIND.match(lines[row])]:
+    if kinds := [row for row in above if row and _KIND.match(lines[row]) and (row > index - 3 or "," in lines[row])]:
         return kinds[0] - 1
     return next((row for row in above if not _LABEL.match(lines[row])), 0 if index < _NEAR else index)
+
+
+def _without_what_follows(lines: Sequence[Line]) -> list[str]:
+    """In a longer document, the block ends at the first break in the markup after its last section and attack."""
+    own = [index for index, line in enumerate(lines) if _SECTION.fullmatch(line.text) or _ATTACK.search(line.text)]
+    breaks = (index for index, line in enumerate(lines) if line.after_break and own and index > own[-1] + 1)
+    kept = lines[: next(breaks, len(lines))]
+    if len(kept) > limits.BLOCK_LINES:
+        raise LimitError(f"The stat block runs on for {len(kept):,} lines. The limit is {limits.BLOCK_LINES:,}.")
+    return [line.text for line in kept]
 
 
 def _block(lines: Sequence[str], place: str) -> Block:
     name, rating = ("", "") if _AC.match(lines[0]) or _HP.match(lines[0]) else _title(lines[0])
     lines = lines[bool(name) :]
-    kind = _KIND.match(lines[0])
+    kind = _KIND.match(lines[0]) if lines else None
     header, body = _header(lines[bool(kind) :])
-    record: list[tuple[str, object]] = [("name", name), ("type", kind and kind[1]), *header, ("cr", rating)]
-    record = [pair for pair in record if pair[0].lower() != "str"]
-    record += _abilities(" ".join(lines[: len(lines) - len(body)]))
-    for section, text in _sections(body):
-        record.append((section, text[0] if _STRAY_DEFENSES.match(section) else [*map(list, split_entries(text))]))
-    block = read_fields(record, place)
     if not any(_HP.match(label) for label, _ in header):
-        raise HitmathError(f"{name or 'The stat block'} has no Hit Points line. Is all of it here?")
-    return block
+        raise HitmathError(f"{name or 'The stat block'} has no Hit Points or HP line. Is all of it here?")
+    record = [("name", name), ("type", kind and kind[1]), *header, ("cr", rating)]
+    return read_fields([*record, *_abilities(" ".join(lines[: len(lines) - len(body)])), *_sections(body)], place)
 
 
 def _title(line: str) -> tuple[str, str]:
     """Some publishers put the challenge rating beside the name."""
     line = re.sub(r"(?i)^(?:title|name): ", "", line)
-    match = re.search(r" \(?(?:CR|challenge) ([\d/]+)\)?$", line, re.IGNORECASE)
+    match = re.search(r"(?i) \(?(?:CR|challenge) ([\d/]+)\)?$", line)
     return (line[: match.start()], match[1]) if match else (line, "")
 
 
 def _header(lines: Sequence[str]) -> tuple[list[tuple[str, str]], Sequence[str]]:
-    """The labelled lines, each with the lines that it wraps onto, and then what follows them."""
+    """The labelled lines, each with the lines that it wraps onto, and then the lines after them."""
     fields: list[tuple[str, list[str]]] = [("", [])]
-    end = len(lines)
+    rest = lines[len(lines) :]
     for index, line in enumerate(lines):
-        label, entry = _LABEL.match(line), opening(line)
-        closed = fields[-1][0].lower().startswith(("cr", "challenge", "proficiency")) and any(fields[-1][1])
-        if _SECTION.fullmatch(line) or (entry and _is_trait(entry.name, line)):
-            end = index
+        last_label, last_lines = fields[-1]
+        complete = _LAST_LABEL.match(last_label) and any(last_lines) and len(fields) > _NEAR
+        if _SECTION.fullmatch(line) or _is_trait(line):
+            rest = lines[index:]
             break
-        if label:
-            parts = [_LABEL.split(part, maxsplit=1) for part in _NEXT_LABEL.split(line)]
-            fields += [(part[1], [part[2]]) for part in parts if len(part) == 3]
-        elif closed and len(fields) > _NEAR and not line.startswith("("):
-            end = index
+        if _SCORES_START.match(line):
+            fields.append(("", []))
+        elif _LABEL.match(line):
+            labelled = filter(None, map(_LABEL.match, _NEXT_LABEL.split(line)))
+            fields += [(part[1], [part.string[part.end() :]]) for part in labelled]
+        elif complete:
+            rest = lines[index:]
             break
+        elif DEFENSIVE.search(line) and not DEFENSIVE.search(last_label):
+            fields.append(("Defenses", [line]))
         else:
-            fields[-1][1].append(line)
-    return [(label, unwrap(text)) for label, text in fields], lines[end:]
+            last_lines.append(line)
+    return [(label, unwrap(text)) for label, text in fields], rest
 
 
-def _is_trait(name: str, line: str) -> bool:
+def _is_trait(line: str) -> bool:
     """`Speed Burst. It can...` is one. `Speed 30 ft.` and `Languages: Common` are not."""
-    label = _LABEL.match(name)
-    ends_name = line[len(name) :].startswith(". ") or not label
-    is_field = label and (not name[label.end() :][:1].isupper() or "," in name)
-    return bool(ends_name and not is_field and line[len(name) + 1 :] and name[0].isupper() and " ft" not in name)
+    if not (entry := opening(line)) or not entry.text or not line[0].isupper() or " ft" in entry.name.lower():
+        return False
+    if not (label := _LABEL.match(line)):
+        return True
+    return line[len(entry.name)] == "." and entry.name[label.end() :][:1].isupper() and "," not in entry.name
 
 
 def _abilities(header: str) -> Iterator[tuple[str, object]]:
@@ -128,13 +139,14 @@ def _abilities(header: str) -> Iterator[tuple[str, object]]:
         yield f"{name} save", save
 
 
-def _sections(lines: Sequence[str]) -> list[tuple[str, list[str]]]:
+def _sections(lines: Sequence[str]) -> Iterator[tuple[str, object]]:
     sections: list[tuple[str, list[str]]] = [("traits", [])]
     for line in lines:
         if heading := _SECTION.fullmatch(line):
             sections.append((heading[1], []))
-        elif stray := _STRAY_DEFENSES.match(line):  # A PDF's columns can come out of order.
-            sections.insert(0, (stray[0], [line[stray.end() :].lstrip(": ")]))
+        elif stray := _STRAY.match(line):  # A PDF's columns can come out of order.
+            yield stray[1], line[stray.end() :]
         else:
             sections[-1][1].append(line)
-    return sections
+    for heading_text, body in sections:
+        yield heading_text, [list(entry) for entry in split_entries(body)]

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Mapping
 from typing import Any
+from unicodedata import normalize
 
 from hitmath import limits
 from hitmath.errors import HitmathError, LimitError, quote
@@ -15,7 +16,7 @@ _WHOLE = re.compile(
     r"([+-]? ?(?:[1-9]\d{0,2}[, ]\d{3}|\d{1,9}))(?:[.,]00?)?(?![.,/-]?\d|\w| ?(?:[-+*/x%] ?\w|plus|times|per ))"
 )
 _RATING = re.compile(r"(?:(\d)/([1-9])|(\d{1,2}(?:[.,]\d{1,6})?))(?![/.:-]?\w)")
-_FRACTIONS = str.maketrans({"½": "1/2", "¼": "1/4", "⅛": "1/8", "⁄": "/"})
+_INVISIBLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00\u00ad]")  # Terminal colours, padding and soft hyphens.
 
 
 def tidy(text: str) -> str:
@@ -23,9 +24,8 @@ def tidy(text: str) -> str:
     if "&" in text:
         text = re.sub(r"&#?\w{1,9};", lambda entity: html.unescape(entity[0]), text)
     if not text.isascii():
-        text = text.translate(PLAIN).replace("\u00ad\n", "-\n").replace("\u00ad", "")
-        text = text.replace("ﬁ", "fi").replace("ﬂ", "fl").replace("ﬀ", "ff")
-    return "\n".join(" ".join(line.split()) for line in text.split("\n"))
+        text = normalize("NFKC", text).translate(PLAIN).replace("\u00ad\n", "-\n")
+    return "\n".join(" ".join(line.split()) for line in _INVISIBLE.sub("", text).split("\n"))
 
 
 def text_of(value: object) -> str:
@@ -36,7 +36,7 @@ def text_of(value: object) -> str:
         return next((text_of(value[key]) for key in _MAIN_KEYS if key in value), "")
     if isinstance(value, list):
         return ", ".join(filter(None, map(text_of, value)))
-    text = tidy(str(value)).strip()
+    text = tidy(str(value).removesuffix(".0") if isinstance(value, float) else str(value)).strip()
     if len(text) > limits.TEXT:
         raise LimitError(f"{quote(text)} is {len(text):,} characters long. The limit is {limits.TEXT:,}.")
     return "" if text.lower() in _NOTHING else text
@@ -55,12 +55,12 @@ def whole(value: object, what: str) -> int | None:
 
 def rating(value: object) -> float | None:
     """A challenge rating: `5`, `1/4 (50 XP)`, `0.25` or `0,25`."""
-    text = text_of(value).translate(_FRACTIONS).lower().lstrip("'").removeprefix("cr").strip()
+    text = text_of(value).replace("⁄", "/").lower().lstrip("'").removeprefix("cr").strip()
     if not re.search(r"\d", text.partition("(")[0]):
         return None
     if not (match := _RATING.match(text)):
         raise HitmathError(
-            f"{quote(text)} is not a challenge rating. If a spreadsheet made a date of 1/4, write it as 0.25."
+            f"{quote(text)} is not a challenge rating, such as 5 or 1/4. Where 1/4 turns into a date, write 0.25."
         )
     return int(match[1]) / int(match[2]) if match[1] else float(match[3].replace(",", "."))
 

@@ -28,5 +28,5 @@ def _blocks(content: bytes) -> Iterator[Block]:
     if sum(member.file_size for member in ZipFile(io.BytesIO(content)).infolist()) > limits.FILE:
         raise LimitError(f"The workbook is too large once unzipped. The limit is {limits.FILE:,} bytes.")
     for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
-        sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs state too few rows.
+        sheet.reset_dimensions()  # Some programs state too few rows.
         yield from read_rows(sheet.iter_rows(values_only=True), sheet.title)

@@ -62,6 +62,7 @@ def _unfenced(text: str) -> Iterator[Block]:
 
 
 def _load(source: str, first_line: int) -> object:
+    source = source.replace("\u00a0", " ")  # As copied from a web page.
     # Exporters leave `name: Variant: Limbs` unquoted, which YAML does not allow.
     source = _UNQUOTED.sub(lambda line: line[1] + json.dumps(line[2]) if ": " in line[2] else line[0], source)
     try:
@@ -81,4 +82,4 @@ def _check_shape(source: str, first_line: int) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent) or depth > limits.NESTING:
             fault = "is nested too deeply" if depth > limits.NESTING else "has an alias (*name). Write the value out"
-            raise LimitError(f"Line {first_line + event.start_mark.line}: the YAML {fault}.")
+            raise LimitError(f"Line {first_line + getattr(event.start_mark, 'line', 0)}: the YAML {fault}.")
