@@ -19,9 +19,11 @@ if TYPE_CHECKING:
     from hitmath.api.chances import odds, sweep
     from hitmath.exact.odds import Odds
     from hitmath.exact.sweep import Sweep
+    from hitmath.fights.fight import Fight
 else:
     # Imported on first use, so that one hit never loads NumPy or SQLite.
     _LATER = {"odds": "api.chances", "sweep": "api.chances", "Odds": "exact.odds", "Sweep": "exact.sweep"}
+    _LATER["Fight"] = "fights.fight"
 
     def __getattr__(name):
         if name not in _LATER:
@@ -35,6 +37,7 @@ else:
 __all__ = [
     "Attack",
     "Creature",
+    "Fight",
     "Hit",
     "HitmathError",
     "LimitError",

@@ -33,7 +33,7 @@ def paint(text: str, style: str, color: bool) -> str:
 
 
 def table(hit: "Hit", color: bool) -> str:
-    lines = [f"  {_check(check)}" for check in hit.checks] if hit.checks else []
+    lines = [f"  {describe_check(check)}" for check in hit.checks] if hit.checks else []
     rows = _rows(hit.steps)
     whole = rows.pop("", None)
     names = rolls = changes = 0
@@ -58,7 +58,7 @@ def line(hit: "Hit") -> str:
         f"{name} {roll}, {change} → {amount}" if name and change else f"{name} {roll}" if name else change
         for name, (roll, change, amount) in _rows(hit.steps).items()
     ]
-    sentences = [*map(_check, hit.checks), _summary(hit, False, f" ({'; '.join(parts)})" if parts else "")]
+    sentences = [*map(describe_check, hit.checks), _summary(hit, False, f" ({'; '.join(parts)})" if parts else "")]
     return " ".join([*sentences, *map(describe, hit.triggers), *notes(hit.assumed, hit.unread)])
 
 
@@ -97,7 +97,7 @@ def _faces(dice: list[int]) -> str:
     return str(dice) if len(dice) <= _SHOWN_FACES else f"{str(dice[:_SHOWN_FACES])[:-1]}, ... {len(dice):,} dice]"
 
 
-def _check(check: "Check") -> str:
+def describe_check(check: "Check") -> str:
     name, verdict = check.name[0].upper() + check.name[1:], "succeeds" if check.success else "fails"
     if not check.dice:
         return f"{name} {verdict}."

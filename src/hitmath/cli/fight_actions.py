@@ -1,0 +1,421 @@
+"""The fight commands. Each is a class: its help, its arguments, and the action that they stand for."""
+
+import argparse
+import re
+from typing import ClassVar
+
+import msgspec
+
+from hitmath.cli import fight_flags as flags
+from hitmath.cli import options
+from hitmath.cli.fight_add import add_combatant_flags, combatant_fields
+from hitmath.cli.fight_flags import Fields, who
+from hitmath.errors import HitmathError, quote
+from hitmath.limits import LOG
+
+Parser = argparse.ArgumentParser
+COMMANDS: dict[str, "Command"] = {}
+
+
+class Command:
+    plain: ClassVar[tuple[str, ...]] = ()
+    """The arguments that are fields of the action just as they are."""
+    logged: ClassVar[bool] = True
+
+    def __init_subclass__(cls) -> None:
+        COMMANDS[cls.__name__.lower()] = cls()
+
+    def arguments(self, parser: Parser) -> None:
+        """Its own arguments."""
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        """The fields that take some reading."""
+        return {}
+
+    def add_arguments(self, parser: Parser) -> None:
+        self.arguments(parser)
+        if self.logged:
+            flags.add_move(parser)
+
+    def action(self, args: argparse.Namespace) -> Fields:
+        targets = {"targets": who(args.targets)} if "targets" in args else {}
+        return {"do": args.command} | {name: getattr(args, name) for name in self.plain} | targets | self.fields(args)
+
+
+class Add(Command):
+    """Add monsters or a character, and start a fight if there is none.
+
+    examples:
+      hitmath fight add 3 zombie
+      hitmath fight add troll --as Grendel --hp 100
+      hitmath fight add my-boss.md
+      hitmath fight add Mira --character --hp 22 --ac 12 --save con=2,dex=2
+      hitmath fight add Grog --character --hp 45 --ac 14 --action "Axe: +7 to hit, 1d12+4 slashing, melee"
+      hitmath fight add 2 Thug --monster --hp 12 --defenses "DR 5/magic" --rules 3.5
+    """
+
+    plain = ("initiative",)
+
+    def arguments(self, parser: Parser) -> None:
+        add_combatant_flags(parser)
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        return combatant_fields(args)
+
+
+class Hit(Command):
+    """Roll damage once, and land it on each target.
+
+    examples:
+      hitmath fight hit "8 fire" troll
+      hitmath fight hit "troll: bite" mira
+      hitmath fight hit "2d6+4 slashing" z2 --crit --rolls 3,5,1,6
+      hitmath fight hit "DC 15 dex half, 8d6 fire, spell" zombie troll --saved z1 z3 --failed
+      hitmath fight hit "12 slashing" werewolf --overrule immunity --preview
+
+    A save that is not stated is rolled. "--saved z1 z3 --failed" says that those two made it and the others did not.
+    """
+
+    plain = ("attack", "by", "dialect")
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("attack", help='such as "2d6+4 slashing, magic", or a combatant\'s own: "troll: bite"')
+        flags.add_targets(parser)
+        parser.add_argument("--by", metavar="WHO", help="the attacker, if it is not its turn; it keeps up a rage")
+        options.add_dialect(parser)
+        flags.add_rulings(parser, "what happened at the table (the rest is rolled)")
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        return flags.rulings(args)
+
+
+class Amend(Command):
+    """Change an earlier hit, with the same dice.
+
+    examples:
+      hitmath fight amend --saved troll
+      hitmath fight amend 7 --failed z2
+      hitmath fight amend --overrule "troll=regeneration"
+      hitmath fight amend --reaction none
+
+    Every later action is worked out again too, and each that comes out differently is listed.
+    """
+
+    plain = ("entry",)
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("entry", nargs="?", type=int, metavar="N", help="its number in the log (default: the last)")
+        flags.add_rulings(parser, "what really happened")
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        return flags.rulings(args)
+
+
+class Answer(Command):
+    """Answer a prompt: roll it, or say how it went.
+
+    examples:
+      hitmath fight answer mira
+      hitmath fight answer mira yes
+      hitmath fight answer z2 --d20 14
+      hitmath fight answer mira --total 17
+      hitmath fight answer all
+    """
+
+    plain = ("face", "total")
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("words", nargs="*", metavar="WHO", help="a combatant, a prompt's id or all; then yes or no")
+        parser.add_argument("--d20", "--d100", dest="face", type=int, metavar="FACE", help="what the die showed")
+        parser.add_argument("--total", type=int, metavar="N", help="the roll with its bonuses")
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        words = list(args.words)
+        choice = words.pop().lower() if words and words[-1].lower() in ("roll", "yes", "no") else None
+        return {"prompt": " ".join(words) or None, "choice": choice}
+
+
+class Next(Command):
+    """Start the next turn, or the first.
+
+    examples:
+      hitmath fight next
+      hitmath fight next troll
+
+    With a name, it goes through the turns up to that combatant's. Missing initiatives are rolled.
+    """
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("to", nargs="*", metavar="WHO", help="whose turn to go on to")
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        return {"to": " ".join(args.to) or None}
+
+
+class Initiative(Command):
+    """Set initiatives, and roll the others.
+
+    examples:
+      hitmath fight initiative mira=17 grog=9
+      hitmath fight initiative --restart
+    """
+
+    plain = ("restart",)
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("totals", nargs="*", metavar="WHO=N", help="a total that was rolled at the table")
+        parser.add_argument("--restart", action="store_true", help="forget the old order, for a new encounter")
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        totals = flags.pairs(args.totals, "=", "mira=17")
+        for name, total in totals:
+            if not re.fullmatch(r"[+-]?[0-9]{1,6}", total) or dict(totals)[name] != total:
+                raise HitmathError(f"Give {quote(name)} one whole number, as in mira=17.")
+        return {"totals": {name: int(total) for name, total in totals}}
+
+
+class Heal(Command):
+    """Restore hit points.
+
+    examples:
+      hitmath fight heal 7 mira
+      hitmath fight heal 2d4+2 mira grog --rolls 3,1
+    """
+
+    plain = ("amount", "rolls")
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("amount", help="a number, or dice such as 2d4+2")
+        flags.add_targets(parser)
+        parser.add_argument("--rolls", type=options.faces, metavar="3,5", help="the dice, as rolled at the table")
+
+
+class Temp(Heal):
+    """Grant temporary hit points, which never add up.
+
+    examples:
+      hitmath fight temp 1d4+4 mira
+    """
+
+
+class State(Command):
+    """Switch a state or a condition on or off.
+
+    examples:
+      hitmath fight state raging grog
+      hitmath fight state concentrating mira --off
+      hitmath fight state paralyzed z1 z2
+      hitmath fight state stable mira
+    """
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("state", help="concentrating, raging, stable, dead, a condition or a situation; or several")
+        flags.add_targets(parser)
+        parser.add_argument("--off", action="store_true", help="switch it off")
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        return {"off" if args.off else "on": args.state.split(",")}
+
+
+class Defend(Command):
+    """Add defenses for a while, as a spell does.
+
+    examples:
+      hitmath fight defend "resistance (fire)" grog --name "Protection from Energy" --concentration mira
+      hitmath fight defend "resistance (weapons)" mira --rounds 1
+    """
+
+    plain = ("defenses", "name", "rounds", "concentration")
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("defenses", help='such as "resistance (fire)"')
+        flags.add_targets(parser)
+        parser.add_argument("--name", help="the spell's name")
+        parser.add_argument("--rounds", type=int, metavar="N", help="it ends as this turn comes round for the Nth time")
+        parser.add_argument("--concentration", metavar="WHO", help="it lasts while this caster concentrates")
+
+
+class Dispel(Command):
+    """End timed defenses early.
+
+    examples:
+      hitmath fight dispel grog
+      hitmath fight dispel grog --name protection
+    """
+
+    plain = ("name",)
+
+    def arguments(self, parser: Parser) -> None:
+        flags.add_targets(parser)
+        parser.add_argument("--name", help="which one (default: all)")
+
+
+class Set(Command):
+    """Correct a combatant's numbers outright.
+
+    examples:
+      hitmath fight set troll --hp 40
+      hitmath fight set mira --max-hp 18 --ac 17
+    """
+
+    def arguments(self, parser: Parser) -> None:
+        flags.add_targets(parser)
+        for field, meaning in options._NUMBERS.items():
+            parser.add_argument(f"--{field.replace('_', '-')}", type=int, metavar="N", help=meaning)
+        parser.add_argument("--save", action="append", metavar="dex=2", help="a save bonus")
+        parser.add_argument("--defenses", action="append", metavar="TEXT", help="more defenses, for good")
+        parser.set_defaults(state=None)
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        return {"to": msgspec.to_builtins(options.target_changes(args))}
+
+
+class Rest(Command):
+    """Take a rest, which brings back spent uses.
+
+    examples:
+      hitmath fight rest short
+      hitmath fight rest long mira grog
+    """
+
+    plain = ("length",)
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("length", choices=("short", "long"))
+        flags.add_targets(parser, "*")
+
+
+class Remove(Command):
+    """Take combatants out of the fight.
+
+    examples:
+      hitmath fight remove zombie
+    """
+
+    def arguments(self, parser: Parser) -> None:
+        flags.add_targets(parser)
+
+
+class Undo(Command):
+    """Take back the last action, whole.
+
+    examples:
+      hitmath fight undo
+    """
+
+    logged = False
+
+
+class Redo(Undo):
+    """Put back the last action undone, with the same dice.
+
+    examples:
+      hitmath fight redo
+    """
+
+
+class Show(Undo):
+    """Show the fight, or all about some combatants.
+
+    examples:
+      hitmath fight show
+      hitmath fight show troll
+      hitmath fight show --json
+    """
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("details", nargs="*", metavar="WHO", help="list its defenses, saves and actions")
+
+
+class Log(Undo):
+    """List the actions so far.
+
+    examples:
+      hitmath fight log
+      hitmath fight log 5
+    """
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("count", nargs="?", type=int, default=LOG, metavar="N", help="only the last N")
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        return {"do": "show", "log": args.count}
+
+
+class New(Undo):
+    """Start another fight, and make it the current one.
+
+    examples:
+      hitmath fight new crypt
+      hitmath fight new bridge --rules pf1
+      hitmath fight new --rules house.toml
+    """
+
+    plain = ("name",)
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("name", nargs="?")
+        options.add_rules(parser)
+
+
+class List(Undo):
+    """List the saved fights.
+
+    examples:
+      hitmath fight list
+    """
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        return {"do": "show"}
+
+
+class Use(Undo):
+    """Make a saved fight the current one.
+
+    examples:
+      hitmath fight use crypt
+    """
+
+    plain = ("name",)
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("name")
+
+
+class Delete(Use):
+    """Delete a saved fight, for good.
+
+    examples:
+      hitmath fight delete crypt
+    """
+
+
+class Export(Undo):
+    """Print the whole fight, with its log, as JSON.
+
+    examples:
+      hitmath fight export > crypt.json
+    """
+
+
+class Import(Undo):
+    """Save an exported fight as a new one.
+
+    examples:
+      hitmath fight import crypt.json
+      hitmath fight import crypt.json --as "crypt again"
+    """
+
+    plain = ("name",)
+
+    def arguments(self, parser: Parser) -> None:
+        parser.add_argument("file", help="what export printed, or - for standard input")
+        parser.add_argument("--as", dest="name", metavar="NAME", help="what to call it (default: its own name)")
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        content = options._read(args.file)
+        try:  # PowerShell's > writes UTF-16.
+            text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+            return {"export": msgspec.json.decode(text, type=Fields)}
+        except (ValueError, RecursionError) as error:
+            raise HitmathError(f"{quote(args.file)} is not an exported fight: {str(error)[:200]}.") from None

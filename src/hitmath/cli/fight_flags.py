@@ -1,0 +1,86 @@
+"""Arguments that several fight commands share, and the words that people really type for them."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any
+
+from hitmath.cli import options
+from hitmath.errors import HitmathError, quote
+from hitmath.fights.names import ALL
+from hitmath.rules.reactions import REACTIONS
+
+Fields = dict[str, Any]
+
+
+def add_targets(parser: argparse.ArgumentParser, how_many: str = "+") -> None:
+    parser.add_argument(
+        "targets", nargs=how_many, metavar="WHO", help="a name, its start (z2), a group (zombie) or all"
+    )
+
+
+def add_move(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("applying")
+    group.add_argument("--preview", action="store_true", help="show what would happen, and save nothing")
+    group.add_argument("--seed", type=int, metavar="N", help="roll the same dice every time")
+    group.add_argument("--key", metavar="TEXT", help="apply it only once, however often it is run with this key")
+
+
+def add_rulings(parser: argparse.ArgumentParser, title: str) -> None:
+    table = parser.add_argument_group(title)
+    outcome = table.add_mutually_exclusive_group()
+    for name in ("hit", "crit", "miss"):
+        outcome.add_argument(f"--{name}", action="store_const", dest="outcome", const=name, help=f"it was a {name}")
+    outcome.add_argument("--d20", type=int, metavar="FACE", help="what the attack's d20 showed")
+    for flag, what in (("--saved", "made the save"), ("--failed", "failed the save")):
+        table.add_argument(flag, nargs="*", action="append", metavar="WHO", help=f"who {what}; alone, all the others")
+    table.add_argument("--rolls", type=options.faces, metavar="3,5", help="the damage dice, in written order")
+    table.add_argument("--reaction", action="append", metavar="[WHO=]NAME", help=f"it uses {' or '.join(REACTIONS)}")
+    table.add_argument(
+        "--overrule", action="append", metavar="[WHO=]DEFENSE", help="do without this defense, this once"
+    )
+
+
+def rulings(args: argparse.Namespace) -> Fields:
+    made, failed = (who(word for words in lists or () for word in words) for lists in (args.saved, args.failed))
+    others = {saved for saved, lists in ((True, args.saved), (False, args.failed)) if [] in (lists or ())}
+    if len(others) > 1 or set(made) & set(failed):
+        raise HitmathError("A save cannot be both made and failed. Write it as: --saved z1 z2 --failed")
+    return {name: getattr(args, name) for name in ("outcome", "d20", "rolls")} | {
+        "saves": dict.fromkeys(made, True) | dict.fromkeys(failed, False),
+        "saved": others.pop() if others else None,
+        "reactions": _by_target(args.reaction),
+        "overrule": _by_target(args.overrule),
+    }
+
+
+def who(words: Iterable[str]) -> list[str]:
+    """`zombie 1` needs no quotes, `zombie 1 3` is two of them, and commas may come between names."""
+    names: list[str] = []
+    group, numbered = "", False
+    for word in words:
+        for name in (part.strip() for part in word.split(",")) if "form" not in word.lower() else [word]:
+            if name.isdecimal() and group:
+                names[len(names) - (not numbered) :] = [f"{group} {name}"]
+                numbered = True
+            elif name:
+                names.append(name)
+                group = name.rstrip("0123456789")
+                numbered = group != name
+    return names
+
+
+def pairs(items: Iterable[str], mark: str, example: str) -> list[tuple[str, str]]:
+    """Each `NAME=VALUE`."""
+    found = [item.partition(mark) for item in items]
+    for name, between, value in found:
+        if not (name.strip() and between and value.strip()):
+            raise HitmathError(f"Cannot read {quote(name + between + value)}. Write it as {example}.")
+    return [(name.strip(), value.strip()) for name, _, value in found]
+
+
+def _by_target(items: list[str] | None) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, _, value in (item.rpartition("=") for item in items or ()):
+        found.setdefault(name.strip() or ALL, []).extend([value.strip()] * (value.strip().lower() != "none"))
+    shared = found.get(ALL, [])
+    return {name: own if name == ALL else shared + own for name, own in found.items()}

@@ -1,0 +1,155 @@
+"""Shows a fight in the terminal. Every line of text from a fight passes through `printable`."""
+
+import argparse
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+
+from hitmath.cli.fight_flags import who
+from hitmath.errors import printable
+from hitmath.fights import names
+from hitmath.fights.answers import CombatantView, PromptView, Result, View
+from hitmath.rolling.explain import BOLD, DIM, RED, YELLOW, notes, paint
+
+_GREEN = "32"
+_BAR = 10
+_EMPTY = "Nobody is in the fight. Add someone: hitmath fight add 3 zombie"
+
+
+def report(view: View, args: argparse.Namespace, color: bool) -> list[str]:
+    if args.command == "list":
+        return _fights(view) or ["No fight is saved. Start one: hitmath fight add 3 zombie"]
+    if args.command == "log":
+        return list(_log(view, color)) or ["Nothing has happened yet."]
+    if view.result is None:
+        details = who(getattr(args, "details", ()))
+        lines = _details(view, details, color) if details else _overview(view, color)
+    else:
+        lines = list(_result(view, view.result, args.command, color))
+    if view.result and view.result.preview:
+        seed = view.result.action.seed if view.result.action else 0
+        return [
+            *lines,
+            paint(f"Nothing was saved. To apply these dice, put --seed {seed} for --preview.", YELLOW, color),
+        ]
+    return lines + prompts(view, args.fight, color)
+
+
+def _overview(view: View, color: bool) -> list[str]:
+    if view.fight is None:
+        return [_EMPTY]
+    title = f"{view.fight} ({view.rules}){f', round {view.round}' * bool(view.round)}"
+    return [paint(printable(title), BOLD, color), *(_rows(view, view.combatants, color) or [_EMPTY])]
+
+
+def _result(view: View, result: Result, command: str, color: bool) -> Iterator[str]:
+    yield paint(printable(result.text), BOLD, color)
+    if result.repeated:
+        yield "That key was used before, so nothing was applied again."
+    for target in result.hits:
+        yield printable(target.name)
+        explanation = target.explanation if result.repeated or not color else target.hit.explain(color=True)
+        yield from explanation.split("\n")
+    yield from map(printable, result.events)
+    whole = command in ("next", "initiative", "use", "import")
+    if command not in ("add", "new", "delete"):
+        rows = _rows(view, [one for one in view.combatants if whole or one.id in result.touched], color)
+        yield from [""] * bool(rows and result.hits) + rows
+
+
+def _rows(view: View, shown: list[CombatantView], color: bool) -> list[str]:
+    ordered = any(one.initiative is not None for one in shown)
+    cells = [
+        ("" if one.initiative is None else str(one.initiative), printable(one.name), f"{one.hp}/{one.max_hp}")
+        for one in shown
+    ]
+    order, name, hp = (max((len(row[column]) for row in cells), default=0) for column in range(3))
+    return [
+        f"{'>' if one.name == view.turn else ' '} {f'{row[0]:>{order}}  ' * ordered}"
+        f"{paint(row[1].ljust(name), DIM, color and one.status == 'dead')}  {_bar(one, color)}  {row[2]:>{hp}}"
+        f"  {_remarks(one, color)}".rstrip()
+        for one, row in zip(shown, cells, strict=True)
+    ]
+
+
+def _bar(one: CombatantView, color: bool) -> str:
+    """Empty only at 0, and full only when unhurt."""
+    hp = max(one.hp, 0) * (one.status != "dead")
+    filled = max(hp * _BAR // max(one.max_hp, 1), hp > 0)
+    style = _GREEN if 2 * hp > one.max_hp else YELLOW if 4 * hp > one.max_hp else RED
+    return paint("█" * filled, style, color) + paint("░" * (_BAR - filled), DIM, color)
+
+
+def _remarks(one: CombatantView, color: bool) -> str:
+    saves = f" (saves: {one.death_successes} made, {one.death_failures} failed)"
+    tallied = one.status == "dying" and (one.death_successes or one.death_failures)
+    remarks = [
+        f"+{one.temp_hp} temporary" * bool(one.temp_hp),
+        f"{one.nonlethal} nonlethal" * bool(one.nonlethal),
+        *(state for state in one.states if state not in ("character", "stable")),
+        *(effect.name for effect in one.effects),
+        *(f"{use} used{f' {times} times' * (times > 1)}" for use, times in Counter(one.spent).items()),
+    ]
+    status = paint(one.status + saves * bool(tallied), RED, color) * (one.status != "up")
+    return ", ".join(filter(None, (status, *map(printable, remarks * (one.status != "dead")))))
+
+
+def _details(view: View, wanted: list[str], color: bool) -> list[str]:
+    lines = []
+    for one in names.select(view.combatants, wanted, with_dead=True):
+        saves = ", ".join(f"{name} {bonus:+}" for name, bonus in one.saves.items())
+        facts = [
+            "; ".join(
+                filter(
+                    None, (f"AC {one.ac}" * (one.ac is not None), saves, "a character" * ("character" in one.states))
+                )
+            ),
+            *one.defenses,
+            *(f"{effect.defenses}, {effect.lasts or 'until dispelled'}" for effect in one.effects),
+            *(f"{name}: {turn}" for name, turn in one.actions.items()),
+            *notes([], one.unread),
+        ]
+        lines += [*_rows(view, [one], color), *(f"    {printable(fact)}" for fact in facts if fact)]
+    return lines
+
+
+def prompts(view: View, fight: str | None, color: bool) -> list[str]:
+    """Each open prompt, with the command that answers it."""
+    lines = []
+    owed = Counter(prompt.combatant for prompt in view.prompts)
+    start = "hitmath fight" + (f" --fight {shlex.quote(printable(fight))}" if fight else "")
+    for prompt in view.prompts:
+        which = prompt.id if owed[prompt.combatant] > 1 else shlex.quote(printable(names.handle(prompt.combatant)))
+        lines += [
+            paint(f"? {printable(prompt.text)}", YELLOW, color),
+            f"    {start} answer {which}{_ways(prompt, color)}",
+        ]
+    if sum("roll" in prompt.choices for prompt in view.prompts) > 1:
+        lines.append(f"  To roll them all: {start} answer all")
+    return lines
+
+
+def _ways(prompt: PromptView, color: bool) -> str:
+    if "roll" in prompt.choices:
+        total = ", --total N" * (prompt.sides == 20)
+        return paint(f"    # rolls it; or add yes, no, --d{prompt.sides} FACE{total}", DIM, color)
+    other = "or just go on" if prompt.optional else "or no" + ", or --total N" * (prompt.dc is not None)
+    return " yes" + paint(f"    # {other}", DIM, color)
+
+
+def _log(view: View, color: bool) -> Iterator[str]:
+    width = len(str(view.log[-1].number)) if view.log else 0
+    for entry in view.log:
+        yield f"{entry.number:>{width}}. {paint(printable(entry.text), BOLD, color)}"
+        yield from (f"{'':{width}}    {printable(line)}" for line in entry.lines)
+
+
+def _fights(view: View) -> list[str]:
+    width = max((len(fight.name) for fight in view.fights), default=0)
+    return [
+        printable(
+            f"{'>' if fight.current else ' '} {fight.name:{width}}  {fight.rules}, "
+            f"{fight.combatants} combatant{'s' * (fight.combatants != 1)}{f', round {fight.round}' * bool(fight.round)}"
+        )
+        for fight in view.fights
+    ]

@@ -1,0 +1,149 @@
+"""Amends an earlier hit: goes back to before it, and works it and every later action out again with the same dice.
+
+The log is never rewritten. The amendment is one more entry, from the fight as it was to the fight as it should be.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from msgspec.structs import replace
+
+from hitmath import limits
+from hitmath.errors import HitmathError, LimitError, listed
+from hitmath.fights import names
+from hitmath.fights.actions import AmendAction, HitAction, Move
+from hitmath.fights.errors import MootError
+from hitmath.fights.hits import with_full_names
+from hitmath.fights.play import play
+from hitmath.fights.state import Combatant, Entry, Setup, State
+
+_INSTEAD = "Undo back to it, or correct the hit points with set."
+
+
+def amend(setup: Setup, state: State, newest_first: Iterable[Entry], number: int, action: AmendAction) -> Entry:
+    if replace(action, entry=None, seed=None) == AmendAction():
+        raise HitmathError("Say what to amend: a save, the outcome, the dice, a reaction or a defense to overrule.")
+    log, hit = _since_the_hit(state, newest_first, action)
+    action = replace(with_full_names(action, _targets(state, hit)), entry=hit.number)
+    start = state
+    for entry in reversed(log):
+        start = start.after(entry.before)
+    moves = [(entry.number, entry.action) for entry in log]
+    same, old = _replay(setup, start, moves)
+    if same != state:
+        raise HitmathError(f"Action {hit.number} was worked out by other rules than this version's. {_INSTEAD}")
+    amended, new = _replay(setup, start, [*moves, (number, action)])
+    redone = new[hit.number]
+    if isinstance(redone, str):
+        raise MootError(f"Action {hit.number} no longer applies. {redone}")
+    was = old[hit.number]
+    return Entry(
+        number=number,
+        request=action,
+        action=action,
+        text=f"Amended action {hit.number}: {listed(_changes(action))}.",
+        hits=[struck for struck in redone.hits if isinstance(was, str) or struck not in was.hits],
+        events=[*redone.events, *_consequences(old, new, hit.number)] or ["Nothing changes."] * (redone == was),
+        before=amended.change_to(state),
+        after=state.change_to(amended),
+    )
+
+
+def _since_the_hit(state: State, newest_first: Iterable[Entry], action: AmendAction) -> tuple[list[Entry], Entry]:
+    """The hit, and the log from it on, or from an earlier hit that was amended after it."""
+    log: list[Entry] = []
+    hit, wanted, reach = None, action.entry, []
+    for entry in islice(newest_first, limits.AMEND + 1):
+        log.append(entry)
+        if isinstance(entry.action, AmendAction):
+            reach.append(entry.action.entry or 0)
+            wanted = entry.action.entry if wanted == entry.number else wanted
+        if not hit and (entry.number == wanted or (wanted is None and _is_meant(state, entry, action))):
+            if not isinstance(entry.action, HitAction):
+                raise HitmathError(f"Action {entry.number} is not a hit. Only a hit can be amended.")
+            hit = entry
+        if hit and entry.number <= min(reach, default=entry.number):
+            return log[::-1], hit
+    if len(log) > limits.AMEND:
+        raise LimitError(f"An amendment reaches back over at most {limits.AMEND} actions. Use set to correct a number.")
+    raise HitmathError("There is no such hit to amend." if wanted is None else f"The log has no action {wanted}.")
+
+
+def _is_meant(state: State, entry: Entry, action: AmendAction) -> bool:
+    """Whether this is a hit on everyone that the amendment names."""
+    if not isinstance(entry.action, HitAction):
+        return False
+    hit = {struck.id for struck in entry.hits}
+    groups = [
+        names.matches(state.combatants.values(), name) for name in action.saves | action.reactions | action.overrule
+    ]
+    return all(any(one.id in hit for one in group) for group in groups)
+
+
+def _targets(state: State, hit: Entry) -> list[Combatant]:
+    """The hit's targets that are still in the fight."""
+    return [state.combatants[struck.id] for struck in hit.hits if struck.id in state.combatants]
+
+
+def _replay(setup: Setup, state: State, moves: list[tuple[int, Move]]) -> tuple[State, dict[int, Entry | str]]:
+    """The state after these actions as amended, and each one's entry, or why it has become moot."""
+    actions = dict(moves)
+    for _, action in moves:
+        if isinstance(action, AmendAction) and isinstance(hit := actions.get(action.entry or 0), HitAction):
+            actions[action.entry or 0] = _amended(hit, action)
+    entries: dict[int, Entry | str] = {}
+    for number, action in actions.items():
+        if isinstance(action, AmendAction):
+            continue
+        try:
+            entries[number] = entry = play(setup, state, number, action, replaying=True)
+            state = state.after(entry.after)
+        except MootError as error:
+            entries[number] = error.message
+        except HitmathError as error:
+            raise HitmathError(f"With that amendment, action {number} does not work. {error.message}") from None
+    return state, entries
+
+
+def _amended(hit: HitAction, action: AmendAction) -> HitAction:
+    """Reactions and overruled defenses are added to those of the hit. An empty list takes them all back."""
+    if action.outcome or action.d20 is not None:
+        hit = replace(hit, outcome=action.outcome, d20=action.d20)
+    if action.saved is not None:
+        hit = replace(hit, saved=action.saved, saves={})
+    return replace(
+        hit,
+        rolls=hit.rolls if action.rolls is None else action.rolls,
+        saves=hit.saves | action.saves,
+        reactions=_joined(hit.reactions, action.reactions),
+        overrule=_joined(hit.overrule, action.overrule),
+    )
+
+
+def _joined(old: dict[str, list[str]], new: dict[str, list[str]]) -> dict[str, list[str]]:
+    return old | {name: [*old.get(name, ()), *more] if more else [] for name, more in new.items()}
+
+
+def _changes(action: AmendAction) -> Iterator[str]:
+    if action.outcome:
+        yield f"it was a {'critical hit' if action.outcome == 'crit' else action.outcome}"
+    if action.d20 is not None:
+        yield f"the d20 showed {action.d20}"
+    if action.rolls is not None:
+        yield f"the dice showed {action.rolls}"
+    others = {} if action.saved is None else {"every other target" if action.saves else "every target": action.saved}
+    yield from (f"{name} {'made' if saved else 'failed'} the save" for name, saved in (action.saves | others).items())
+    yield from (f"{name} used {listed(used or ['no reaction'])}" for name, used in action.reactions.items())
+    yield from (f"{name} did without {listed(off or ['no defense'])}" for name, off in action.overrule.items())
+
+
+def _consequences(old: dict[int, Entry | str], new: dict[int, Entry | str], amended: int) -> Iterator[str]:
+    """What is different about each later action."""
+    for number, entry in new.items():
+        before = _told(old[number])
+        if number != amended:
+            yield from (f"Action {number} now: {line}" for line in _told(entry) if line not in before)
+
+
+def _told(entry: Entry | str) -> list[str]:
+    return ["It no longer applies, and is left out."] if isinstance(entry, str) else [entry.text, *entry.lines()]

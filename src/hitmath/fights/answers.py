@@ -1,0 +1,142 @@
+"""What a fight answers. It carries all that a page shows, so that the page needs no rules."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from hitmath.fights.actions import Move
+from hitmath.rolling.result import Hit
+from hitmath.rules.d20 import Outcome
+from hitmath.rules.hitpoints import Status
+
+
+class EffectView(Struct, kw_only=True):
+    name: str
+    defenses: str
+    lasts: str
+    """Such as `while Mira concentrates`. Empty if it lasts until it is dispelled."""
+
+
+class CombatantView(Struct, kw_only=True):
+    id: int
+    name: str
+    hp: int
+    max_hp: int
+    temp_hp: int
+    nonlethal: int
+    ac: int | None
+    saves: dict[str, int]
+    status: Status
+    initiative: int | None
+    death_successes: int
+    death_failures: int
+    states: list[str]
+    known_states: list[str]
+    """Every state that can be switched on."""
+    defenses: list[str]
+    """Its own. Each can be given to `overrule` as it is."""
+    effects: list[EffectView]
+    """Its timed defenses."""
+    spent: list[str]
+    """One name for each use that is gone."""
+    actions: dict[str, str]
+    """Its attacks by name. `NAME: ACTION` is an attack for `hit`."""
+    unread: list[str]
+
+
+class PromptView(Struct, kw_only=True):
+    id: str
+    kind: str
+    combatant: str
+    text: str
+    choices: list[Literal["roll", "yes", "no"]]
+    """With `roll`, a `face` is an answer too. With a `dc`, so is a `total`."""
+    dc: int | None
+    bonus: int | None
+    sides: int | None
+    optional: bool
+    """It lapses if the fight goes on. Any other has to be answered before the next turn."""
+
+
+class TargetSummary(Struct, kw_only=True):
+    name: str
+    outcome: Outcome
+    saved: bool | None
+    total: int
+
+
+class LogLine(Struct, kw_only=True):
+    number: int
+    do: str
+    text: str
+    lines: list[str]
+    targets: list[TargetSummary]
+    """Of a hit as it first landed, or those that an amendment changed."""
+    amends: int | None
+
+
+class TargetHit(Struct, kw_only=True):
+    id: int
+    name: str
+    hit: Hit
+    rolls: list[int]
+    explanation: str
+    line: str
+
+
+class Result(Struct, kw_only=True):
+    """What an action did."""
+
+    text: str
+    events: list[str] = []
+    hits: list[TargetHit] = []
+    touched: list[int] = []
+    """The ids of the combatants that it changed."""
+    number: int | None = None
+    """Its place in the log."""
+    action: Move | None = None
+    """With nothing left open. Send it after a preview, to apply exactly the dice that were shown."""
+    preview: bool = False
+    """Nothing was saved. The rest of the answer is the fight as it would be."""
+    repeated: bool = False
+    """Its key was seen before, so it was not applied again."""
+
+
+class FightSummary(Struct, kw_only=True):
+    name: str
+    rules: str
+    combatants: int
+    round: int
+    current: bool
+
+
+class View(Struct, kw_only=True):
+    """The fight as it stands."""
+
+    revision: int
+    """Goes up whenever any fight changes."""
+    fight: str | None = None
+    """Its name, or None if there is no fight yet."""
+    rules: str | None = None
+    round: int = 0
+    turn: str | None = None
+    combatants: list[CombatantView] = []
+    """In initiative order."""
+    prompts: list[PromptView] = []
+    log: list[LogLine] = []
+    """The last actions, oldest first."""
+    can_undo: bool = False
+    can_redo: bool = False
+    fights: list[FightSummary] = []
+    result: Result | None = None
+
+    def __getitem__(self, name: str) -> CombatantView:
+        """A combatant by its full name, in any letter case."""
+        return {one.name.casefold(): one for one in self.combatants}[name.casefold()]
+
+
+class Unchanged(Struct, kw_only=True):
+    """The answer to `show` when nothing has changed since the revision given."""
+
+    revision: int
+    unchanged: bool = True

@@ -1,0 +1,194 @@
+"""A request to a fight, answered in one transaction. The library, the terminal, HTTP and MCP all send these."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from itertools import count
+from random import SystemRandom
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from hitmath.api.inputs import convert, creature_for, ruleset
+from hitmath.errors import HitmathError, quote
+from hitmath.fights import actions, names
+from hitmath.fights.actions import Action, Count, Move, read_action
+from hitmath.fights.amend import amend
+from hitmath.fights.answers import Result, Unchanged, View
+from hitmath.fights.database import transaction
+from hitmath.fights.errors import ConflictError
+from hitmath.fights.export import Export, export, read_export
+from hitmath.fights.play import play
+from hitmath.fights.prompts import amendment_for
+from hitmath.fights.state import Setup, State
+from hitmath.fights.store import SavedFight, Store
+from hitmath.fights.table import Table
+from hitmath.fights.view import log_line, result_of, view
+
+_RECENT = actions.ShowAction().log
+
+
+class FightRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Act on a saved fight, or look at it."""
+
+    action: Action = actions.ShowAction()
+    fight: str | None = None
+    """Its name. The current fight, if absent."""
+    rules: str | dict[str, Any] | None = None
+    """A name, or house rules. For a fight that this request starts. For any other, they must be the fight's own."""
+    bestiary: str | None = None
+    preview: bool = False
+    """Work the action out, and save nothing."""
+    revision: Count | None = None
+    """Refuse the action if the fight has changed since this revision."""
+    key: Annotated[str, Meta(min_length=1, max_length=200)] | None = None
+    """Makes a retry safe: an action with a key that was seen before is not applied again."""
+
+    def answer(self) -> dict[str, Any]:
+        return msgspec.json.decode(msgspec.json.encode(self.run()), type=dict[str, Any])
+
+    def run(self) -> View | Unchanged | Export:
+        action = self.action
+        if isinstance(action, actions.ShowAction | actions.ExportAction):
+            with transaction("read") as db:
+                return _look(Store(db), self, action)
+        with transaction("rehearse" if self.preview else "write") as db:
+            return _change(Store(db), self)
+
+
+def read_fight_request(fields: Mapping[str, Any]) -> FightRequest:
+    try:
+        msgspec.json.encode(fields)
+    except (TypeError, ValueError, OverflowError, RecursionError) as error:
+        raise HitmathError(f"A fight saves only what JSON can hold: {str(error)[:200]}.") from None
+    request = convert({name: value for name, value in fields.items() if name != "action"}, FightRequest)
+    if not isinstance(action := fields.get("action", {"do": "show"}), Mapping):
+        raise HitmathError('The action must be an object, such as {"do": "add", "creature": "troll"}.')
+    return replace(request, action=read_action(action))
+
+
+def setup_of(name: str | None) -> Setup:
+    """That of this fight or the current one, or the default if there is none yet."""
+    with transaction("read") as db:
+        fight = Store(db).find(name)
+    return fight.setup if fight else _setup(FightRequest())
+
+
+def _look(
+    store: Store, request: FightRequest, action: actions.ShowAction | actions.ExportAction
+) -> View | Unchanged | Export:
+    if isinstance(action, actions.ExportAction):
+        return export(store, _fight(store, request))
+    if action.since == store.revision():
+        return Unchanged(revision=store.revision())
+    fight = store.find(None) if request.fight is None else store.require(request.fight)
+    return view(store, fight and _agreed(store, request, fight), action.log)
+
+
+def _change(store: Store, request: FightRequest) -> View:
+    key = None if request.preview else request.key
+    digest = sha256(msgspec.json.encode([request.fight, request.action], order="sorted")).hexdigest() if key else ""
+    if key and (seen := store.recall(key)):
+        if seen[0] != digest:
+            raise ConflictError(f"The key {quote(key)} was used for a different action. Give each action its own.")
+        return view(store, seen[1], _RECENT, replace(seen[2], repeated=True))
+    fight, result = _perform(store, request)
+    if not request.preview:
+        store.bump(fight if result.number else None)
+    if key:
+        store.remember(key, digest, fight, result)
+    return view(store, fight, _RECENT, replace(result, preview=request.preview))
+
+
+def _perform(store: Store, request: FightRequest) -> tuple[SavedFight | None, Result]:
+    match action := request.action:
+        case actions.NewAction():
+            fight = _start(store, action.name or request.fight, _setup(request))
+            store.use(fight)
+            return fight, Result(text=_started(fight))
+        case actions.UseAction():
+            store.use(fight := store.require(action.name))
+            return fight, Result(text=f"The current fight is {quote(fight.name)}.")
+        case actions.DeleteAction():
+            store.delete(fight := store.require(action.name))
+            return store.find(None), Result(text=f"Deleted the fight {quote(fight.name)}.")
+        case actions.ImportAction():
+            fight = _restore(store, read_export(action.export), action.name or request.fight)
+            return fight, Result(text=f"Imported the fight {quote(fight.name)}, which is now the current one.")
+        case actions.UndoAction() | actions.RedoAction():
+            fight = _fight(store, request)
+            return fight, _step(store, fight, forward=isinstance(action, actions.RedoAction))
+        case actions.AddAction() if store.find(request.fight) is None:
+            fight = _start(store, request.fight, _setup(request))
+            result = _move(store, fight, action)
+            return fight, replace(result, events=[*result.events, _started(fight)])
+    assert isinstance(action, Move)
+    fight = _fight(store, request)
+    return fight, _move(store, fight, action)
+
+
+def _move(store: Store, fight: SavedFight, request: Move) -> Result:
+    number = fight.done + 1
+    action = replace(request, seed=SystemRandom().randrange(10**9)) if request.seed is None else request
+    if isinstance(action, actions.AnswerAction):
+        action = amendment_for(Table(fight.setup, fight.state, number, 0), action) or action
+    if isinstance(action, actions.AmendAction):
+        entry = amend(fight.setup, fight.state, store.entries(fight, range(fight.done, 0, -1)), number, action)
+    else:
+        entry = play(fight.setup, fight.state, number, action)
+    store.write_entry(fight, replace(entry, request=request), log_line(entry))
+    store.apply(fight, entry.after, number)
+    return result_of(entry)
+
+
+def _step(store: Store, fight: SavedFight, forward: bool) -> Result:
+    """Undo and redo only put back what was saved. They roll nothing, and run no rule."""
+    if not (entry := store.entry(fight, fight.done + forward)):
+        raise HitmathError(f"There is nothing to {'redo' if forward else 'undo'}.")
+    store.apply(fight, entry.after if forward else entry.before, entry.number - (not forward))
+    text = f"{'Redid' if forward else 'Undid'} action {entry.number}. {entry.text}"
+    return Result(text=text, touched=list(entry.after.combatants), number=entry.number)
+
+
+def _fight(store: Store, request: FightRequest) -> SavedFight:
+    return _agreed(store, request, store.require(request.fight))
+
+
+def _agreed(store: Store, request: FightRequest, fight: SavedFight) -> SavedFight:
+    """The fight, if it is the one that the request expects."""
+    if request.revision is not None and not fight.revision <= request.revision <= store.revision():
+        raise ConflictError(f"The fight has changed since revision {request.revision}. Look at it again.")
+    own, asked = ruleset(fight.setup.rules), _setup(request)
+    if request.rules is not None and ruleset(asked.rules) != own:
+        raise HitmathError(f"The fight {quote(fight.name)} is under {own.name}. Start a new one for other rules.")
+    if asked.bestiary not in (None, fight.setup.bestiary or own.bestiary):
+        raise HitmathError(f'A fight keeps its bestiary. For one creature, write "NAME ({asked.bestiary})".')
+    return fight
+
+
+def _setup(request: FightRequest) -> Setup:
+    rules = ruleset(request.rules)
+    creature_for(None, rules, request.bestiary)  # Refuses an unknown bestiary.
+    saved = request.rules if isinstance(request.rules, dict) else rules.name
+    return Setup(rules=saved, bestiary=request.bestiary and request.bestiary.lower())
+
+
+def _start(store: Store, name: str | None, setup: Setup) -> SavedFight:
+    if name is None:
+        taken = {summary.name.casefold() for summary in store.summaries()}
+        name = next(f"fight {number}" for number in count(1) if f"fight {number}" not in taken)
+    return store.create(names.clean(name, "a fight"), setup, ruleset(setup.rules).name)
+
+
+def _started(fight: SavedFight) -> str:
+    return f"Started {quote(fight.name)}, under {ruleset(fight.setup.rules).name}."
+
+
+def _restore(store: Store, found: Export, name: str | None) -> SavedFight:
+    fight = _start(store, name or found.name, found.setup)
+    for entry in found.log:
+        store.write_entry(fight, entry, log_line(entry))
+    store.apply(fight, State().change_to(found.state), found.done)
+    store.use(fight)
+    return fight
