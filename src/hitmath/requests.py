@@ -1,6 +1,6 @@
 """JSON requests and their answers: the one layer under `batch`, `--json`, HTTP and MCP."""
 
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +15,9 @@ from hitmath.model.defense import NOTES
 from hitmath.notation.defenses import parse_defenses
 from hitmath.rolling.result import Hit
 from hitmath.rules.house import HouseRules
+
+if TYPE_CHECKING:
+    from hitmath.fights.request import FightRequest
 
 Answer: TypeAlias = dict[str, Any]
 
@@ -107,6 +110,8 @@ class CreatureRequest(Request, kw_only=True):
 REQUESTS: dict[str, type[Request]] = {
     kind.op: kind for kind in (HitRequest, OddsRequest, CompareRequest, CreatureRequest)
 }
+OPS = (*REQUESTS, "fight")
+"""A fight's request is in `hitmath.fights.request`, which is imported only when one comes."""
 
 
 def hit_answer(hit: Hit) -> Answer:
@@ -153,18 +158,22 @@ def decode(body: bytes) -> dict[str, Any]:
         raise HitmathError(f"A request must be one JSON object: {error}.") from None
 
 
-def read_request(fields: dict[str, Any], op: str | None = None) -> Request:
+def read_request(fields: dict[str, Any], op: str | None = None) -> "Request | FightRequest":
     """Check a request's fields. `op` is the one that an HTTP path or a tool's name has already given."""
     fields = {
         key: value.lower() if key in ("op", "outcome") and isinstance(value, str) else value
         for key, value in fields.items()
     }
     named = fields.pop("op", op)
-    if not isinstance(named, str) or named not in REQUESTS:
-        hint = suggest(str(named), REQUESTS, f"Choose {listed(REQUESTS, 'or')}.")
+    if not isinstance(named, str) or named not in OPS:
+        hint = suggest(str(named), OPS, f"Choose {listed(OPS, 'or')}.")
         raise HitmathError(f"{'The request has no op' if named is None else f'Unknown op {quote(named)}'}. {hint}")
     if op and named != op:
         raise HitmathError(f"The op {quote(named)} does not belong here: this is {op}.")
+    if named == "fight":
+        from hitmath.fights.request import read_fight_request
+
+        return read_fight_request(fields)
     return convert(fields, REQUESTS[named])
 
 

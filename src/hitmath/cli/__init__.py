@@ -15,6 +15,7 @@ COMMANDS = {
     "import": ("importing", "keep your own creatures, to use by name"),
     "odds": ("odds", "the exact odds of a turn or a round"),
     "compare": ("compare", "compare builds or defenses"),
+    "fight": ("fight", "run a saved fight: hit points, turns, undo"),
     "batch": ("batch", "answer JSON requests, one a line"),
 }
 
