@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 import hitmath
 from hitmath import limits
 from hitmath.api.inputs import Target, convert, ruleset
-from hitmath.errors import HitmathError, LimitError, NotationError, listed, quote, suggest
+from hitmath.errors import HitmathError, LimitError, NotationError, listed, printable, quote, suggest
 from hitmath.model.creature import Creature
 from hitmath.model.defense import NOTES
 from hitmath.notation.defenses import parse_defenses
@@ -107,8 +107,67 @@ class CreatureRequest(Request, kw_only=True):
         return creature_answer(hitmath.creature(**self.arguments()), self.rules)
 
 
+class CreaturesRequest(Request, kw_only=True):
+    """Search the bestiary and the imports. Names that start with `name` come first."""
+
+    op = "creatures"
+    name: str | None = None
+    cr: str | None = None
+    type: str | None = None
+    resists: str | None = None
+    immune: str | None = None
+    vulnerable: str | None = None
+    defense: str | None = None
+    limit: Annotated[int, msgspec.Meta(ge=0)] | None = None
+
+    def answer(self) -> Answer:
+        from hitmath import catalog
+
+        rules, filters = ruleset(self.rules), self.arguments(without=("rules", "bestiary", "limit"))
+        found = catalog.search(self.bestiary or rules.bestiary, imported=True, words=rules.words, **filters)
+        start = (self.name or "").strip().casefold()
+        found.sort(key=lambda creature: not creature.name.casefold().startswith(start))
+        return {"count": len(found), "creatures": [creature_answer(one, rules) for one in found[: self.limit]]}
+
+
+class ChartRequest(CompareRequest, kw_only=True):
+    """A comparison as an SVG chart. Against a single target, it shows each build's damage and kill curve."""
+
+    op = "chart"
+    theme: Literal["light", "dark"] = "light"
+    width: Annotated[int, msgspec.Meta(ge=280, le=2_000)] = 768
+
+    def answer(self) -> Answer:
+        from hitmath.api.drawing import draw
+
+        single = len(self.targets or ()) <= 1 and not (self.cr or self.type or self.ac)
+        return {"svg": draw(self._odds() if single else self.sweep(), self.theme == "dark", self.width)}
+
+    def arguments(self, without: tuple[str, ...] = ()) -> dict[str, Any]:
+        return super().arguments((*without, "theme", "width"))
+
+    def _odds(self) -> "dict[str, hitmath.Odds]":
+        if not 1 <= len(self.builds) <= limits.CURVES:
+            raise LimitError(f"A chart of one target shows from 1 to {limits.CURVES} builds.")
+        named = self.builds if isinstance(self.builds, dict) else {f"#{n}": b for n, b in enumerate(self.builds, 1)}
+        shared = self.arguments(without=("builds", "targets", "cr", "type", "ac"))
+        return {printable(name): hitmath.odds(build, *self.targets or (), **shared) for name, build in named.items()}
+
+
+class WordsRequest(Request, kw_only=True):
+    """The damage types, tags and other words of the notation, under these rules."""
+
+    op = "words"
+
+    def answer(self) -> Answer:
+        from hitmath.api.words import words_of
+
+        return asdict(words_of(ruleset(self.rules)))
+
+
 REQUESTS: dict[str, type[Request]] = {
-    kind.op: kind for kind in (HitRequest, OddsRequest, CompareRequest, CreatureRequest)
+    kind.op: kind
+    for kind in (HitRequest, OddsRequest, CompareRequest, CreatureRequest, CreaturesRequest, ChartRequest, WordsRequest)
 }
 OPS = (*REQUESTS, "fight")
 """A fight's request is in `hitmath.fights.request`, which is imported only when one comes."""

@@ -46,6 +46,7 @@ TargetLike: TypeAlias = str | Creature | Target | Mapping[str, Any] | None
 TurnLike: TypeAlias = str | Attack | Turn
 
 _NOBODY = Creature()
+_START_FROM = ("name", "statblock")
 _ACTION = re.compile(r"([^:+]{1,100}):([^:,;+]{1,100})(,[^:]*)?")
 _T = TypeVar("_T")
 
@@ -119,19 +120,17 @@ def creature_for(target: TargetLike, rules: Ruleset, bestiary: str | None = None
 
 def changed(base: Creature, target: Target) -> Creature:
     """The creature with the target's numbers in place of its own, and the target's defenses added."""
-    fields = {key: value for key, value in asdict(target).items() if value is not None}
-    for key in ("name", "statblock"):
-        fields.pop(key, None)
+    fields = {key: value for key, value in asdict(target).items() if value is not None and key not in _START_FROM}
     if target.defenses is not None:
         fields["defenses"] = "\n".join(filter(None, (base.defenses, target.defenses)))
-    if target.saves:
+    if target.saves is not None:
         given = {SAVES.get(SAVE_SPELLINGS.get(name.lower(), "")) for name in target.saves}
         fields["saves"] = {name: bonus for name, bonus in base.saves.items() if SAVES[name] not in given} | target.saves
     if target.hp is None and target.max_hp is not None:
         fields["hp"] = target.max_hp
     elif target.max_hp is None and target.hp is not None and base.max_hp is not None:
         fields["max_hp"] = max(target.hp, base.max_hp)  # Hit dice can be rolled above their average.
-    return Creature(**asdict(base) | fields)
+    return Creature(**fields if base is _NOBODY else asdict(base) | fields)
 
 
 def _base(target: Target, rules: Ruleset, bestiary: str | None) -> Creature:

@@ -1,13 +1,14 @@
 """The distribution of one blow: its plan, run on a grid over only the parts that a rule ties together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from msgspec import Struct
 
 from hitmath.exact.dice import DiceOdds
-from hitmath.exact.distribution import CALL, Dist, certain, mix
-from hitmath.model.dice import Expr, add
+from hitmath.exact.distribution import CALL, Dist, Work, certain, mix
+from hitmath.model.dice import Expr
 from hitmath.rules.blow import Blow, harm, needs_a_type
 from hitmath.rules.operations import Amount, Choice, Gate, Operation, Slot, run_all, total_of
 from hitmath.rules.plan import Plan
@@ -18,6 +19,9 @@ HEALING = 1 << 20
 
 Marked: TypeAlias = dict[int, Dist]
 """Damage by mark: the facts that travel beside the total."""
+
+Marks: TypeAlias = tuple[tuple[int, tuple[Slot, ...]], ...]
+"""Each bit, and the slots that set it."""
 
 _TIED = "Too many large damage types are tied together by one defense. Use fewer types or fewer dice."
 
@@ -31,44 +35,91 @@ class Watch(Struct, frozen=True):
     """Whether it healed the target, stopped its regeneration or was radiant."""
     lethal_only: bool = False
 
-    def marks(self, plan: Plan) -> list[tuple[int, tuple[Slot, ...]]]:
+    def marks(self, plan: Plan) -> Marks:
         marks = [(FIRST_EFFECT << place, plan.effects.get(name, ())) for place, name in enumerate(self.effects)]
         if self.dealt:
             marks.append((DEALT, plan.damage))
         if self.survival:
             marks += [(STOPPED, plan.stops_regeneration), (RADIANT, plan.radiant), (HEALING, plan.healing)]
-        return [mark for mark in marks if mark[1]]
+        return tuple([mark for mark in marks if mark[1]])
 
     def counted(self, plan: Plan) -> tuple[Slot, ...]:
         return tuple(slot for slot in plan.damage if slot not in plan.nonlethal) if self.lethal_only else plan.damage
 
 
-def blow_odds(blow: Blow, watch: Watch, dice: DiceOdds) -> Marked:
-    readings = blow.outline.readings
-    if len(readings) > 1 or len(readings[0].plans) > 1:
-        return _every_reading(blow, watch, dice)
-    plan = readings[0].plans[0]
-    marks, counted = watch.marks(plan), watch.counted(plan)
-    # A rule on the whole hit needs only its total, unless something else is read off its parts afterwards.
-    on_total = not marks and len(counted) == len(plan.damage) and _on_the_total(plan)
-    fed: dict[int, list[Expr]] = {}
-    for slot, expr in zip(plan.feeds, blow.dice, strict=True):
-        fed.setdefault(slot.at, []).append(expr)
-    result = {0: certain(0)}
-    for places, operations in _groups(plan, plan.operations if on_total else plan.operations + plan.closing):
-        rolled = {at: dice.of(add(fed[at])) for at in places if at in fed}
-        result = _joined(result, _group(plan, places, operations, rolled, counted, marks, dice), dice)
-    if on_total and plan.closing and plan.closing[0].slots:
-        total = {plan.closing[0].slots[0].at: result[0]}
-        return _group(plan, set(total), plan.closing, total, counted, [], dice)
-    return result
+class _Group(Struct, frozen=True, cache_hash=True):
+    """Amounts that rules tie together. They are independent of all others."""
+
+    start: tuple[int, ...]
+    fed: tuple[int, ...]
+    """The amounts that dice are rolled into."""
+    operations: tuple[Operation, ...]
+    counted: tuple[Slot, ...]
+    marks: Marks
+
+    def odds(self, rolled: list[Dist], work: Work) -> Marked:
+        if self.counted and len(rolled) == 1 and not self.operations and not self.marks:
+            return {0: rolled[0]}
+        return work.grid(rolled, self._evaluate, _steps(self.operations) + len(self.marks), _TIED)
+
+    def _evaluate(self, grids: list[Any]) -> tuple[Amount, Amount]:
+        amounts: list[Amount] = list(self.start)
+        for place, grid in enumerate(grids):
+            amounts[self.fed[place]] = grid
+        run_all(self.operations, amounts)
+        return _mark(amounts, self.marks), total_of(amounts, self.counted)
 
 
-def _on_the_total(plan: Plan) -> bool:
-    return not any(row.detail == operation.detail for row in plan.rows for operation in plan.closing)
+_Fed: TypeAlias = tuple[_Group, list[list[int]]]
+"""A group, and the parts that go into each amount that it is fed."""
 
 
-def _groups(plan: Plan, operations: Iterable[Operation]) -> list[tuple[set[int], list[Operation]]]:
+class BlowOdds:
+    """Distributions of blows. A type that meets the same rules in many of them is computed once."""
+
+    def __init__(self, dice: DiceOdds) -> None:
+        self.dice = dice
+        self._groups: dict[tuple[_Group, tuple[tuple[Expr, ...], ...]], Marked] = {}
+
+    def of(self, blow: Blow, watch: Watch) -> Marked:
+        dice, readings = self.dice, blow.outline.readings
+        if len(readings) > 1 or len(readings[0].plans) > 1:
+            return _every_reading(blow, watch, dice)
+        groups, on_the_total = _layout(readings[0].plans[0], watch)
+        result = None
+        for group, feeds in groups:
+            exprs = tuple([tuple([blow.dice[part] for part in parts]) for parts in feeds])
+            if (marked := self._groups.get((group, exprs))) is None:
+                marked = self._groups[group, exprs] = group.odds(list(map(dice.sum_of, exprs)), dice.work)
+            result = _joined(result, marked, dice) if result else marked
+        result = result or {0: certain(0)}
+        return on_the_total.odds([result[0]], dice.work) if on_the_total else result
+
+
+@lru_cache(maxsize=4096)
+def _layout(plan: Plan, watch: Watch) -> tuple[list[_Fed], _Group | None]:
+    """A plan's independent groups, and what is then done to their total."""
+    start, marks, counted = tuple(plan.start), watch.marks(plan), watch.counted(plan)
+
+    def group(places: set[int], operations: Sequence[Operation]) -> _Fed:
+        feeds: dict[int, list[int]] = {}
+        for part, slot in enumerate(plan.feeds):
+            if slot.at in places:
+                feeds.setdefault(slot.at, []).append(part)
+        own = [(bit, tuple([slot for slot in slots if slot.at in places])) for bit, slots in marks]
+        inside = tuple([slot for slot in counted if slot.at in places])
+        return _Group(start, (*feeds,), (*operations,), inside, (*[m for m in own if m[1]],)), [*feeds.values()]
+
+    # A rule on the whole hit needs only its total, unless it spares a part or its parts are read afterwards.
+    spares = any(row.detail == operation.detail for row in plan.rows for operation in plan.closing)
+    if not plan.closing or not plan.closing[0].slots or spares or marks or len(counted) < len(plan.damage):
+        return [group(*tied) for tied in _tied(plan, plan.operations + plan.closing)], None
+    first = plan.closing[0].slots[0]
+    on_the_total = _Group(start, (first.at,), plan.closing, (first,), ())
+    return [group(*tied) for tied in _tied(plan, plan.operations)], on_the_total
+
+
+def _tied(plan: Plan, operations: Iterable[Operation]) -> list[tuple[set[int], list[Operation]]]:
     """The sets of amounts that are independent of each other, each with its operations in order."""
     group_of = [{at} for at in range(len(plan.start))]
     touched = [(operation, operation.touches()) for operation in operations]
@@ -84,30 +135,7 @@ def _groups(plan: Plan, operations: Iterable[Operation]) -> list[tuple[set[int],
     ]
 
 
-def _group(
-    plan: Plan,
-    places: set[int],
-    operations: list[Operation] | tuple[Operation, ...],
-    rolled: dict[int, Dist],
-    counted: tuple[Slot, ...],
-    marks: list[tuple[int, tuple[Slot, ...]]],
-    dice: DiceOdds,
-) -> Marked:
-    own = [slot for slot in counted if slot.at in places]
-    marks = [(bit, inside) for bit, slots in marks if (inside := tuple(slot for slot in slots if slot.at in places))]
-    if own and len(rolled) == 1 and not operations and not marks:
-        return {0: next(iter(rolled.values()))}
-
-    def evaluate(grids: list[Any]) -> tuple[Amount, Amount]:
-        amounts = plan.start.copy()
-        for at, grid in zip(rolled, grids, strict=True):
-            amounts[at] = grid
-        return _mark(run_all(operations, amounts), marks), total_of(amounts, own)
-
-    return dice.work.grid(list(rolled.values()), evaluate, _steps(operations) + len(marks), _TIED)
-
-
-def _mark(amounts: list[Amount], marks: list[tuple[int, tuple[Slot, ...]]]) -> Amount:
+def _mark(amounts: list[Amount], marks: Marks) -> Amount:
     mark = 0
     for bit, slots in marks:
         amount = total_of(amounts, slots)
@@ -162,7 +190,7 @@ def _every_reading(blow: Blow, watch: Watch, dice: DiceOdds) -> Marked:
         differs = sum((mark != other_mark) | (total != other_total) for other_mark, other_total in others) > 0
         return mark - (mark + 1) * differs, total
 
-    axes = [dice.of(add(blow.dice[part] for part in parts)) for parts in alike.values()]
+    axes = [dice.sum_of([blow.dice[part] for part in parts]) for parts in alike.values()]
     steps = sum(_steps(plan.operations + plan.closing) + 10 for plan in plans)
     marked = dice.work.grid(axes, evaluate, steps, _TIED)
     if -1 in marked:

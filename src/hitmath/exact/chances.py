@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from hitmath.exact.dice import DiceOdds
-from hitmath.exact.distribution import Floats
+from hitmath.exact.distribution import CALL, Floats
 from hitmath.model.attack import Attack
 from hitmath.rules import d20
 from hitmath.rules.d20 import D20, Outcome
@@ -39,12 +39,11 @@ def outcomes(
     if attack.to_hit is not None and d20.always_misses(guard, attack):
         hit, miss = 0.0, 1.0
     elif attack.to_hit is not None and ac is not None:
-        bonus = dice.of(attack.to_hit)
-        dice.work.spend(100 * len(bonus.p))
-        hits = d20.attack_hits(rules, attack.crit_range, _FACES, bonus.values, ac)
-        p, threat = naturals(d20.attack_d20(attack, granted)), attack.crit_range - 1
-        landing = (p * (hits @ bonus.p)).tolist()
-        hit, crit, miss = sum(landing[:threat]), sum(landing[threat:]), float(p @ (~hits @ bonus.p))
+        bonuses, how, hit = dice.of(attack.to_hit), d20.attack_d20(attack, granted), 0.0
+        dice.work.spend(2 * CALL * len(bonuses.p))
+        for bonus, chance in enumerate(bonuses.p.tolist(), bonuses.low):
+            hits, threatens, misses = _attack_roll(rules, how, attack.crit_range, ac - bonus)
+            hit, crit, miss = hit + chance * hits, crit + chance * threatens, miss + chance * misses
         if rules.confirm_criticals:
             hit, crit = hit + crit * miss, crit * (hit + crit)
     for ward in d20.wards(rules, guard, attack) if guard.checks and d20.has_checks(attack) else ():
@@ -56,6 +55,15 @@ def outcomes(
         if chance:
             outcome = d20.settled(guard, attack, outcome)
             chances[outcome] = chances.get(outcome, 0.0) + chance
+    return chances
+
+
+@lru_cache(maxsize=4096)
+def _attack_roll(rules: Ruleset, how: D20, crit_range: int, needed: int) -> list[float]:
+    """The chances to hit, to hit in the critical range, and to miss."""
+    chances = [0.0, 0.0, 0.0]
+    for face, chance in enumerate(naturals(how).tolist(), 1):
+        chances[face >= crit_range if d20.attack_hits(rules, crit_range, face, 0, needed) else 2] += chance
     return chances
 
 

@@ -1,14 +1,18 @@
 """The exact distribution of a dice expression."""
 
-from functools import reduce
+from collections.abc import Sequence
+from functools import lru_cache, reduce
 from math import ceil, log
 
 import numpy as np
+from msgspec.structs import replace
 
 from hitmath.exact.distribution import CALL, Dist, Floats, Work, certain, check_span, mix, tally
 from hitmath.model.dice import Dice, Expr, Minus, Pool, Product, Sum
 
 _EXPLOSION_TAIL = 1e-18
+_EVERYDAY = 500
+"""Dice with up to this many faces in all are kept from one question to the next."""
 
 
 class DiceOdds:
@@ -25,11 +29,18 @@ class DiceOdds:
             dist = self._known[expr] = self._compute(expr)
         return dist
 
+    def sum_of(self, exprs: Sequence[Expr]) -> Dist:
+        total = self.of(exprs[0])
+        for expr in exprs[1:]:
+            total = total.plus(expr) if isinstance(expr, int) else self.work.convolve(total, self.of(expr))
+        return total
+
     def _compute(self, expr: Dice | Minus | Sum | Product | Pool) -> Dist:
         if isinstance(expr, Dice):
-            return self._dice(expr)
+            everyday = expr.count * expr.sides <= _EVERYDAY and not expr.keep and not expr.explode
+            return _everyday(expr) if everyday else self.dice(expr)
         if isinstance(expr, Sum):
-            return self.work.sum_of(map(self.of, expr.terms))
+            return self.sum_of(expr.terms)
         if isinstance(expr, Minus):
             return self.of(expr.of).negated()
         if isinstance(expr, Product):
@@ -39,7 +50,7 @@ class DiceOdds:
             return self._highest_of([member.negated() for member in members], expr.keep.number).negated()
         return self._highest_of(members, expr.keep.number)
 
-    def _dice(self, dice: Dice) -> Dist:
+    def dice(self, dice: Dice) -> Dist:
         keep, count = dice.keep, dice.count
         if count == 1 or (keep and keep.which != "=" and keep.number < count):
             die = self._die(dice)
@@ -51,11 +62,8 @@ class DiceOdds:
         check_span(count * (dice.sides - 1))
         # By halves, which a critical hit's dice share with the plain hit's.
         keep = keep if keep and keep.which == "=" else None
-        halves = (count // 2, count - count // 2)
-        one, other = (
-            self.of(Dice(n, dice.sides, dice.reroll, dice.explode, dice.least, dice.most, keep)) for n in halves
-        )
-        return self.work.convolve(one, other)
+        half = replace(dice, count=count // 2, keep=keep)
+        return self.work.convolve(self.of(half), self.of(replace(half, count=count - half.count)))
 
     def _die(self, dice: Dice) -> Dist:
         sides = dice.sides
@@ -84,7 +92,7 @@ class DiceOdds:
 
     def _highest_of(self, members: list[Dist], number: int) -> Dist:
         if number == len(members):
-            return self.work.sum_of(members)
+            return reduce(self.work.convolve, members)
         if number == 1:
             return reduce(self._higher, members)
         return self.work.grid(
@@ -116,6 +124,11 @@ class DiceOdds:
                 total[0] = chance
             shares.append(Dist(keep * (die.low + place), total))
         return mix(shares).trimmed()
+
+
+@lru_cache(maxsize=1024)
+def _everyday(dice: Dice) -> Dist:
+    return DiceOdds(Work()).dice(dice)
 
 
 def _log_ways(count: int, keep: int) -> Floats:

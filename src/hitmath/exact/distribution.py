@@ -1,8 +1,8 @@
 """Distributions over whole numbers, and a meter that keeps their cost within the limit."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from msgspec import Struct
@@ -23,7 +23,7 @@ _CHUNK = 250_000
 _SHRINK = "Use fewer or smaller dice, or fewer attacks, rounds or hit points."
 
 
-class Dist(Struct, frozen=True):
+class Dist(Struct, frozen=True, gc=False):
     """`p[i]` is the chance of `low + i`. The chances may add up to less than 1: a share of the outcomes."""
 
     low: int
@@ -60,10 +60,12 @@ class Dist(Struct, frozen=True):
 
     def capped(self, at: int) -> "Dist":
         """With all that is above a value counted as that value."""
-        if self.high <= at:
+        if self.high <= at or not self:
             return self
-        below, rest = self.split(at)
-        return Dist(min(self.low, at), np.append(below.p, rest.mass))
+        count = max(0, at - self.low)
+        p = self.p[: count + 1].copy()
+        p[count] = np.add.reduce(self.p[count:])
+        return Dist(at - count, p)
 
     def trimmed(self) -> "Dist":
         if not self or (self.p[0] and self.p[-1]):
@@ -89,13 +91,7 @@ def mix(shares: Sequence[Dist]) -> Dist:
     """Shares of the outcomes, put together."""
     if len(shares) == 1:
         return shares[0]
-    low, end = 1 << 62, -(1 << 62)
-    for share in shares:
-        if size := len(share.p):
-            low, end = min(low, share.low), max(end, share.low + size)
-    if end < low:
-        return NEVER
-    check_span(end - low)
+    low, end = _extent(shares)
     p = np.zeros(end - low)
     for share in shares:
         start = share.low - low
@@ -103,11 +99,31 @@ def mix(shares: Sequence[Dist]) -> Dist:
     return Dist(low, p)
 
 
+def stacked(rows: int, shares: Sequence[tuple[int, Dist]]) -> Dist:
+    """Shares laid out in rows of a matrix, so that any weighting of the rows is one product."""
+    low, end = _extent([share for _, share in shares])
+    p = np.zeros((rows, end - low))
+    for row, share in shares:
+        start = share.low - low
+        p[row, start : start + len(share.p)] += share.p
+    return Dist(low, p)
+
+
+def _extent(shares: Sequence[Dist]) -> tuple[int, int]:
+    low, end = 1 << 62, -(1 << 62)
+    for share in shares:
+        if size := len(share.p):
+            low = share.low if share.low < low else low
+            end = share.low + size if share.low + size > end else end
+    check_span(end - low)
+    return (low, end) if low < end else (0, 0)
+
+
 def tally(values: Ints, weights: Floats) -> Dist:
     """The distribution of values that have these chances."""
-    low = int(values.min())
-    check_span(int(values.max()) - low)
-    return Dist(low, np.bincount(values - low, weights).astype(np.float64, copy=False)).trimmed()
+    low = values.item(values.argmin())
+    check_span(values.item(values.argmax()) - low)
+    return Dist(low, cast(Floats, np.bincount(values - low if low else values, weights))).trimmed()
 
 
 class Work:
@@ -135,12 +151,16 @@ class Work:
                 return Dist(a.low + b.low, b.p if a.p is _ONE else a.p)
             self.spend(CALL + m + n)
             return Dist(a.low + b.low, a.p * b.p) if m and n else NEVER
-        check_span(m + n)
-        self.spend(convolution_cost(m, n))
+        if m * n < CALL:
+            self.spend(CALL)
+        else:
+            check_span(m + n)
+            self.spend(convolution_cost(m, n))
         p = np.correlate(a.p, b.p[::-1], "full") if m * n <= _DIRECT else self._by_fft(a.p, b.p)
         if p[0] and p[-1]:
             return Dist(a.low + b.low, p)
-        self.cut_off += 1e-300  # Too small for a float.
+        if a.p[0] and a.p[-1] and b.p[0] and b.p[-1]:
+            self.cut_off += 1e-300  # A tail too small for a float.
         return Dist(a.low + b.low, p).trimmed()
 
     def _by_fft(self, a: Floats, b: Floats) -> Floats:
@@ -151,12 +171,6 @@ class Work:
         self.cut_off += float(noise.sum() * _FFT_NOISE * p.max())
         p[noise] = 0
         return p
-
-    def sum_of(self, dists: Iterable[Dist]) -> Dist:
-        total = certain(0)
-        for dist in dists:
-            total = self.convolve(total, dist)
-        return total
 
     def grid(
         self, axes: Sequence[Dist], evaluate: Callable[[list[Any]], tuple[Any, Any]], steps: int, advice: str = _SHRINK
@@ -180,16 +194,16 @@ class Work:
         return {key: mix([one.get(key, NEVER), other.get(key, NEVER)]) for key in one | other}
 
     def _tabulate(self, axes: Sequence[Dist], evaluate: Callable[[list[Any]], tuple[Any, Any]]) -> dict[int, Dist]:
-        weights, grids, shape = _ONE, list[Any](), [len(axis.p) for axis in axes if len(axis.p) > 1] or [1]
-        for axis in reversed(axes):
-            if len(axis.p) > 1:
-                depth = sum(not isinstance(grid, int) for grid in grids)
-                grids.append(axis.values.reshape(-1, *[1] * depth))
+        weights, grids, shape = _ONE, list[Any](), list[int]()
+        for axis in axes:
+            if len(axis.p) > 1:  # Each axis gets a dimension of its own, in front of those before it.
+                grids.append(axis.values.reshape(-1, *[1] * len(shape)) if shape else axis.values)
+                shape.insert(0, len(axis.p))
             else:
                 grids.append(axis.low)
             weights = axis.p if weights is _ONE else np.multiply.outer(axis.p, weights).ravel()
-        keys, values = evaluate(grids[::-1])
-        if np.size(values) != len(weights) or not isinstance(values, np.ndarray):
+        keys, values = evaluate(grids)
+        if not isinstance(values, np.ndarray) or values.size != len(weights):
             values = np.broadcast_to(values, shape)
         values = values.ravel()
         if not isinstance(keys, np.ndarray):

@@ -1,13 +1,15 @@
 """Rounds to kill. A distribution here is over minus the target's hit points, so that damage adds to it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hitmath import limits
 from hitmath.exact.chances import save_chance, save_chances
-from hitmath.exact.distribution import CALL, NEVER, Dist, Floats, certain, convolution_cost, mix, tally
+from hitmath.exact.distribution import CALL, NEVER, Dist, Floats, Ints, certain, convolution_cost, mix, tally
 from hitmath.exact.rounds import Branch, Round, States, merged
 from hitmath.exact.script import State
 from hitmath.model.creature import Creature
@@ -21,6 +23,7 @@ _BY_THE_HIT = ("undead fortitude", "relentless", "relentless endurance", "absorp
 _FAR = 1 << 62
 
 
+@lru_cache(maxsize=1024)
 def only_counts_down(rules: Ruleset, guard: Guard) -> bool:
     """Whether nothing but the sum of the damage decides a kill."""
     return not (
@@ -28,8 +31,35 @@ def only_counts_down(rules: Ruleset, guard: Guard) -> bool:
     )
 
 
+def counted_down(round_: Round, pools: list[int], rounds: int) -> Iterator[list[float]]:
+    """Round by round, the chance of a kill for each of many pools of hit points, where `only_counts_down`."""
+    start, convolve, below, most = round_.matchup.start, round_.work.convolve, 1 - np.array(pools), max(pools)
+    first = states = merged([(after.next_round(), damage) for after, damage in round_.whole(start).items()])
+    for number in range(rounds):
+        if number and len(first) == 1 and start in first:
+            states = {start: convolve(states[start].capped(most), first[start])}
+        elif number:
+            states = merged(
+                (after.next_round(), convolve(dist.capped(most), damage))
+                for state, dist in states.items()
+                for after, damage in round_.whole(state).items()
+            )
+        taken = mix([*states.values()])
+        at_least = np.zeros(len(taken.p) + 1)
+        np.add.accumulate(taken.p[::-1], out=at_least[1:])
+        yield np.minimum(at_least.take(below + taken.high, mode="clip"), 1.0).tolist()
+
+
 def _by_the_hit(rules: Ruleset, guard: Guard) -> bool:
     return any(map(guard.has, _BY_THE_HIT)) or hitpoints.forces_massive_save(rules, guard, hitpoints.MASSIVE_DAMAGE)
+
+
+class _Stand(Struct, frozen=True):
+    amounts: Ints
+    holds: Floats
+    """The chance of each amount that Relentless answers, and of each that Undead Fortitude does."""
+    fails: Dist
+    """The rest of the damage."""
 
 
 class Siege:
@@ -58,7 +88,7 @@ class Siege:
         self.never = False
         """Whether it has been shown that no run of luck ever kills it."""
         self._pool = hp + target.temp_hp
-        self._stands: dict[int, tuple[Floats, Floats]] = {}
+        self._stands: dict[int, _Stand | None] = {}
 
     def afford(self, rounds: int, round_damage: Dist) -> None:
         """Refuse at once a fight that is plainly too long to work out."""
@@ -84,13 +114,6 @@ class Siege:
         self.killed = min(self.killed, 1.0) if self.alive else 1.0
         return self.killed
 
-    def with_fewer(self, pools: list[int]) -> list[float]:
-        """The same chance for targets that began with fewer hit points, where `only_counts_down`."""
-        left = mix(list(self.alive.values()))
-        tails = np.append(np.cumsum(left.p[::-1])[::-1], 0.0) + self.killed
-        chances: list[float] = tails.take(np.array(pools) - self._pool - left.low, mode="clip").clip(max=1).tolist()
-        return chances
-
     def _whole_rounds(self) -> Iterator[tuple[State, Dist]]:
         for state, dist in self.alive.items():
             plain = state if state.under_temp is None else replace(state, under_temp=None)
@@ -109,8 +132,8 @@ class Siege:
 
     def _land(self, dist: Dist, branch: Branch) -> Iterator[tuple[State, Dist]]:
         """One hit, for a target on which more than the total of a round matters."""
-        self.work.spend(5 * CALL)
-        damage = self._after_massive_damage(dist, branch.damage)
+        self.work.spend(3 * CALL)
+        damage = self._after_massive_damage(dist, branch.damage) if self.rules.massive_damage_save else branch.damage
         for state, share in self._last_stands(dist, damage, branch):
             if not branch.healing:
                 yield state, self._remove(share, self.out_at)
@@ -138,43 +161,45 @@ class Siege:
 
     def _last_stands(self, dist: Dist, damage: Dist, branch: Branch) -> Iterator[tuple[State, Dist]]:
         state, landed = branch.state, self.work.convolve(dist, damage)
-        if landed.high < 0 or not (state.relentless or state.endurance or branch.fortitude):
+        if landed.high < 0 or not (stand := self._stand(branch, damage)):
             yield state, landed
             return
         self.work.spend(8 * CALL)
         up, down = dist.split(0)
         near = up.split(-damage.high)[1]
         # For each amount of damage, the chance that the target was up and that this much drops it.
-        reach = np.append(0.0, np.cumsum(near.p[::-1])).take(damage.values + near.high + 1, mode="clip")
-        relentless, fortitude = self._stand_chances(branch)
-        fallen = self.work.convolve(near, damage.times(1 - relentless - fortitude)).split(0)[1]
-        drops = damage.p * reach
-        if state.relentless:
-            yield replace(state, relentless=False), certain(-1).times(float(drops @ relentless))
+        reach = np.zeros(len(near.p) + 1)
+        np.add.accumulate(near.p[::-1], out=reach[1:])
+        relentless, fortitude = (stand.holds @ reach.take(stand.amounts + (near.high + 1), mode="clip")).tolist()
+        fallen = self.work.convolve(near, stand.fails).split(0)[1]
+        if relentless:
+            yield replace(state, relentless=False), certain(-1).times(relentless)
         if state.endurance:
             outright = hitpoints.killed_outright(self.rules, fallen.values, self.target.max_hp)
             yield replace(state, endurance=False), certain(-1).times(float(fallen.p @ ~outright))
             fallen = fallen.times(outright)
-        yield state, mix([landed.split(0)[0], certain(-1).times(float(drops @ fortitude))])
-        yield state, mix([fallen, self.work.convolve(down, damage) if down else NEVER])
+        shares = [landed.split(0)[0], fallen, self.work.convolve(down, damage) if down else NEVER]
+        yield state, mix([*shares, certain(-1).times(fortitude)] if fortitude else shares)
 
-    def _stand_chances(self, branch: Branch) -> tuple[Floats, Floats]:
-        """For each amount of damage, the chance that Relentless answers a drop, and that Undead Fortitude does."""
-        key = id(branch)  # The round keeps its branches alive.
+    def _stand(self, branch: Branch, damage: Dist) -> _Stand | None:
+        """What can keep the target up against this branch, if anything can."""
+        key, state = id(branch), branch.state  # The round keeps its branches alive.
         if key not in self._stands:
-            amounts, state = branch.damage.values, branch.state
-            relentless = hitpoints.relentless_holds(self.guard, amounts) * float(state.relentless)
-            bonus = self.target.save_bonus("con") or 0
-            saves, _ = save_chances(self.rules, D20(), bonus, hitpoints.fortitude_dc(amounts))
-            rolls = branch.fortitude and not state.endurance and not branch.healing
-            self._stands[key] = relentless, saves * (1 - relentless) * rolls
+            amounts, holds = damage.values, np.zeros((2, len(damage.p)))
+            if state.relentless:
+                holds[0] = hitpoints.relentless_holds(self.guard, amounts) & (amounts > 0)
+            if branch.fortitude and not state.endurance and not branch.healing:
+                bonus = self.target.save_bonus("con") or 0
+                holds[1] = (1 - holds[0]) * save_chances(self.rules, D20(), bonus, hitpoints.fortitude_dc(amounts))[0]
+            stand = _Stand(amounts, holds * damage.p, damage.times(np.maximum(0, 1 - holds[0] - holds[1])))
+            self._stands[key] = stand if state.endurance or stand.holds.any() else None
         return self._stands[key]
 
     def _own_turn(self, state: State, dist: Dist) -> Iterator[tuple[State, Dist]]:
         if self.undying and state.stopped:
             dist = self._remove(dist, self.dead_at)
         regains = hitpoints.regained(self.rules, self.guard, state.stopped)
-        state = replace(state, inflicted=0, stopped=False, dodged=False)
+        state = state.next_round()
         return self._heal(state, dist, regains, self.full) if regains else iter([(state, dist.trimmed())])
 
     def _heal(self, state: State, dist: Dist, amount: int, cap: int | None) -> Iterator[tuple[State, Dist]]:

@@ -15,13 +15,16 @@ _NEED_A_ROLL = frozenset(("advantage", "disadvantage", "triple advantage", "luck
 def matchup_notes(matchup: Matchup) -> Iterator[str]:
     """Call it once the matchup's blows are known."""
     rules, guard = matchup.rules, matchup.guard
-    for blow, _ in matchup.blows.values():
+    decided = set()
+    for (attack, _), (blow, _) in matchup.blows.items():
         outline = blow.outline
         yield from outline.assumed
         yield from outline.readings[0].plans[0].assumed
-        if outline.doubts or outline.house_rules:
+        if outline.doubts and attack not in decided:
             lows, highs = ([bounds(dice)[end] for dice in blow.dice] for end in (0, 1))
-            yield from outline.decided([highs, lows])
+            for sentence in outline.decided([highs, lows]):
+                decided.add(attack)
+                yield sentence
     for attack in matchup.script.attacks:
         yield from attack.assumed
         if attack.to_hit is None and not attack.save:

@@ -102,10 +102,10 @@ class Odds:
     def attacks(self) -> list[Chances]:
         found = []
         for place, attack in enumerate(self._round.matchup.script.attacks):
-            chances = self._round.chances(place, granted=False)
-            hit = sum(chance for outcome, _, chance in chances if outcome != "miss")
-            crit = sum(chance for outcome, _, chance in chances if outcome == "crit")
-            saves = [chance * results[0] for _, results, chance in chances if results]
+            chances = list(zip(*self._round.chances(place, granted=False), strict=True))
+            hit = sum(chance for (outcome, _), chance in chances if outcome != "miss")
+            crit = sum(chance for (outcome, _), chance in chances if outcome == "crit")
+            saves = [chance * results[0] for (_, results), chance in chances if results]
             found.append(Chances(str(attack), min(1.0, hit), float(crit), sum(saves) / hit if saves else None))
         return found
 

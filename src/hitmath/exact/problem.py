@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from hitmath.exact.blows import Watch
+from hitmath.exact.blows import BlowOdds, Watch
 from hitmath.exact.dice import DiceOdds
 from hitmath.exact.distribution import Dist, Work, check_span, mix
 from hitmath.exact.rounds import Matchup, Round
@@ -31,6 +31,7 @@ class Problem:
         self.rules, self.script, self.dice, self.dodges = rules, Script(turns), DiceOdds(work), dodges
         attacks = self.script.attacks
         self.saves = tuple({save.ability for attack in attacks for save in d20.saves_of(attack)})
+        self._blows = BlowOdds(self.dice)
         self._matchups: dict[tuple[Guard, bool, bool], Matchup] = {}
         if self.script.count > 10:
             highest = (
@@ -43,7 +44,7 @@ class Problem:
         if key not in self._matchups:
             watch = Watch(survival=survival, lethal_only=lethal_only)
             dodges = self.dodges and guard.has("uncanny dodge")
-            self._matchups[key] = Matchup(self.rules, guard, self.script, self.dice, watch, dodges)
+            self._matchups[key] = Matchup(self.rules, guard, self.script, self._blows, watch, dodges)
         return self._matchups[key]
 
     def first_round(self, guard: Guard, target: Creature, survival: bool) -> tuple[Round, Dist]:

@@ -38,7 +38,11 @@ def odds_report(odds: "Odds", color: bool) -> str:
         *_histogram(odds, color),
         *_kill_curve(odds, color),
     ]
-    cut = [f"Up to {odds.cut_off:.0e} of the probability, far out in a tail, was cut off."] if odds.cut_off else []
+    cut = (
+        [f"Up to {odds.cut_off:.0e} of the probability, far out in a tail, was cut off."]
+        if odds.cut_off > 1e-30
+        else []
+    )
     if footer := [*cut, *notes(odds.assumed, odds.unread, color)]:
         lines += ["", *footer]
     return "\n".join(f"  {line}".rstrip() for line in lines)
@@ -115,12 +119,10 @@ def sweep_report(sweep: "Sweep", color: bool) -> str:
     for key in columns:
         table.add_column(key if key == "target" else key.upper(), justify="left" if key == "target" else "right")
     for name in names.values():
-        table.add_column(Text(f"{name}  "), justify="right")
+        table.add_column(Text(name), justify="right")
     for rows, leaders in zip(sweep.by_target(), sweep.leaders(), strict=True):
         leads = [row.build in leaders and len(leaders) < len(rows) for row in rows]
-        cells = [
-            Text(_cell(row) + (" *" if lead else "  "), "bold" * lead) for row, lead in zip(rows, leads, strict=True)
-        ]
+        cells = [Text("* " * lead + _cell(row), "bold" * lead) for row, lead in zip(rows, leads, strict=True)]
         table.add_row(*(Text(_fact(rows[0], key)) for key in columns), *cells)
     out = io.StringIO()
     Console(file=out, force_terminal=color, color_system="standard" if color else None, width=10_000).print(table)

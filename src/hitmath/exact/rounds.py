@@ -6,13 +6,13 @@ Sneak Attack, vex and the like depend on earlier hits. Keeping the states apart 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitmath.exact.blows import DEALT, FIRST_EFFECT, HEALING, RADIANT, STOPPED, Marked, Watch, blow_odds
+from hitmath.exact.blows import DEALT, FIRST_EFFECT, HEALING, RADIANT, STOPPED, BlowOdds, Marked, Watch
 from hitmath.exact.chances import outcomes, save_chance
-from hitmath.exact.dice import DiceOdds
-from hitmath.exact.distribution import CALL, Dist, certain, mix
+from hitmath.exact.distribution import CALL, Dist, certain, mix, stacked
 from hitmath.exact.script import BEST_OF, Line, Script, State
 from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
@@ -26,9 +26,11 @@ from hitmath.rules.reactions import LEGENDARY
 from hitmath.rules.rulesets import Ruleset
 
 States: TypeAlias = dict[State, Dist]
+Case: TypeAlias = tuple[Outcome, tuple[bool, ...]]
+"""An attack's outcome, and the result of each of its saves."""
 
 
-class Branch(Struct, frozen=True):
+class Branch(Struct, frozen=True, gc=False):
     """A share of one attack's outcomes, alike in all but their damage."""
 
     state: State
@@ -45,12 +47,13 @@ class Matchup:
     """A script against a guard. Targets that differ only in AC, saves and hit points share all that is here."""
 
     def __init__(
-        self, rules: Ruleset, guard: Guard, script: Script, dice: DiceOdds, watch: Watch, dodges: bool
+        self, rules: Ruleset, guard: Guard, script: Script, odds: BlowOdds, watch: Watch, dodges: bool
     ) -> None:
-        self.rules, self.guard, self.script, self.dice, self.dodges = rules, guard, script, dice, dodges
+        self.rules, self.guard, self.script, self.dice, self.dodges = rules, guard, script, odds.dice, dodges
+        self._odds = odds
         self.watch = replace(watch, effects=script.effects)
         self.blows: dict[tuple[Attack, Landing], tuple[Blow, Marked]] = {}
-        self._ways: dict[tuple[int, State, bool, Outcome, tuple[bool, ...]], list[Branch]] = {}
+        self._ways: dict[tuple[int, State, bool, tuple[Case, ...]], list[Branch]] = {}
         self.start = State(
             used=(0,) * script.resources,
             legendary=guard.amount(LEGENDARY),
@@ -58,11 +61,17 @@ class Matchup:
             endurance=guard.has("relentless endurance"),
         )
 
-    def ways(self, place: int, state: State, last: bool, outcome: Outcome, saves: tuple[bool, ...]) -> list[Branch]:
-        """What follows from an attack that has this outcome and these saves."""
-        key = place, state, last, outcome, saves
+    def ways(self, place: int, state: State, last: bool, cases: tuple[Case, ...]) -> list[Branch]:
+        """An attack's branches, each with a row of damage for each case, still to be weighed by the case's chance."""
+        key = place, state, last, cases
         if (found := self._ways.get(key)) is None:
-            found = self._ways[key] = list(self._find_ways(self.script.lines[place], state, last, outcome, saves))
+            shares: dict[tuple[State, bool, int], list[tuple[int, Dist]]] = {}
+            for row, (outcome, saves) in enumerate(cases):
+                for way in self._find_ways(self.script.lines[place], state, last, outcome, saves):
+                    self.dice.work.spend(2 * CALL + 40 * len(cases) * len(way.damage.p))
+                    shares.setdefault((way.state, way.fortitude, way.healing), []).append((row, way.damage))
+            found = [Branch(alike[0], stacked(len(cases), rows), alike[1], alike[2]) for alike, rows in shares.items()]
+            self._ways[key] = found
         return found
 
     def _find_ways(
@@ -77,9 +86,7 @@ class Matchup:
         spent += [clause for clause, (resource, uses) in line.limited.items() if state.used[resource] >= uses]
         landing = Landing(outcome, saves, dodged, frozenset(spent if outcome != "miss" or line.limited else ()))
         after = _after(line, state, last, landing)
-        marked = self._marked(attack, landing)
-        self.dice.work.spend(2 * CALL * len(marked))
-        for mark, damage in marked.items():
+        for mark, damage in self._marked(line.strike, landing).items():
             state = after
             if mark % HEALING:
                 vexes = mark & DEALT and outcome != "miss" and not attack.save
@@ -95,12 +102,12 @@ class Matchup:
     def _marked(self, attack: Attack, landing: Landing) -> Marked:
         if landing.outcome == "miss" and all(damage.when != "on miss" for damage in attack.damage):
             return {0: certain(0)}
-        if (attack, landing) not in self.blows:
+        if (found := self.blows.get((attack, landing))) is None:
             self.dice.work.spend(20 * CALL * (1 + len(self.guard.defenses) // 4) * len(attack.damage))
             blow = blow_for(self.rules, self.guard, attack, landing)
             watch = replace(self.watch, dealt=True) if "vex" in attack.flags else self.watch
-            self.blows[attack, landing] = blow, blow_odds(blow, watch, self.dice)
-        return self.blows[attack, landing][1]
+            found = self.blows[attack, landing] = blow, self._odds.of(blow, watch)
+        return found[1]
 
 
 def _after(line: Line, state: State, last: bool, landing: Landing) -> State:
@@ -131,7 +138,7 @@ class Round:
 
     def __init__(self, matchup: Matchup, target: Creature) -> None:
         self.matchup, self.target, self.work = matchup, target, matchup.dice.work
-        self._chances: dict[tuple[int, bool], list[tuple[Outcome, tuple[bool, ...], float]]] = {}
+        self._chances: dict[tuple[int, bool], tuple[tuple[Case, ...], tuple[float, ...]]] = {}
         self._branches: dict[tuple[int, State, bool], list[Branch]] = {}
         self._whole: dict[State, States] = {}
 
@@ -154,39 +161,37 @@ class Round:
                             continue
                         for after, share in land(dist, branch):
                             shares.setdefault(after, []).append(share)
-                acting = {state: mix(dists) for state, dists in shares.items()}
+                acting = {state: dists[0] if len(dists) == 1 else mix(dists) for state, dists in shares.items()}
             states = merged([*acting.items(), *waiting]) if waiting else acting
         return states
 
     def branches(self, place: int, state: State, last: bool) -> list[Branch]:
         if (found := self._branches.get((place, state, last))) is None:
             line = self.matchup.script.lines[place]
-            granted = bool(state.vex & line.attacker or state.inflicted & line.advantage_if)
-            shares: dict[tuple[State, bool, int], list[Dist]] = {}
-            for outcome, saves, chance in self.chances(place, granted):
-                for way in self.matchup.ways(place, state, last, outcome, saves):
-                    self.work.spend(CALL + 2 * len(way.damage.p))
-                    shares.setdefault((way.state, way.fortitude, way.healing), []).append(way.damage.times(chance))
-            found = [Branch(key[0], mix(dists), key[1], key[2]) for key, dists in shares.items()]
-            self._branches[place, state, last] = found
+            cases, chances = self.chances(place, bool(state.vex & line.attacker or state.inflicted & line.advantage_if))
+            found = self._branches[place, state, last] = [
+                Branch(way.state, Dist(way.damage.low, np.dot(chances, way.damage.p)), way.fortitude, way.healing)
+                for way in self.matchup.ways(place, state, last, cases)
+            ]
         return found
 
-    def chances(self, place: int, granted: bool) -> list[tuple[Outcome, tuple[bool, ...], float]]:
-        """Each outcome of an attack with each result of its saves, and the chance of it."""
+    def chances(self, place: int, granted: bool) -> tuple[tuple[Case, ...], tuple[float, ...]]:
+        """Each outcome of an attack with each result of its saves, and the chance of each."""
         if (found := self._chances.get((place, granted))) is None:
-            rules, guard, attack = self.matchup.rules, self.matchup.guard, self.matchup.script.lines[place].attack
-            saves: list[tuple[tuple[bool, ...], float]] = [((), 1.0)]
-            for save in d20.saves_of(attack):
-                how, bonus = d20.save_d20(rules, guard, attack), self.target.save_bonus(save.ability) or 0
-                odds = list(zip((True, False), save_chance(rules, how, bonus, save.dc), strict=True))
-                self.work.spend(len(saves) * 100 * CALL, "Use fewer saves in one attack.")
-                saves = [((*so_far, result), p * q) for so_far, p in saves for result, q in odds if q]
-            ac = None if attack.to_hit is None else d20.armor_class(attack, self.target)
-            found = self._chances[place, granted] = [
-                (outcome, results, chance * share)
-                for outcome, chance in outcomes(rules, guard, attack, ac, granted, self.matchup.dice).items()
-                for results, share in (saves if outcome != "miss" else [((), 1.0)])
-            ]
+            rules, guard, line = self.matchup.rules, self.matchup.guard, self.matchup.script.lines[place]
+            ac = None if line.attack.to_hit is None else d20.armor_class(line.attack, self.target)
+            chances = outcomes(rules, guard, line.attack, ac, granted, self.matchup.dice)
+            cases: dict[Case, float] = {(outcome, ()): chance for outcome, chance in chances.items()}
+            for save in line.saves:
+                how, bonus = d20.save_d20(rules, guard, line.attack), self.target.save_bonus(save.ability) or 0
+                results = list(zip((True, False), save_chance(rules, how, bonus, save.dc), strict=True))
+                self.work.spend(len(cases) * len(cases) * 10 * CALL, "Use fewer saves in one attack.")
+                cases = {
+                    (outcome, saves + result): chance * share
+                    for (outcome, saves), chance in cases.items()
+                    for result, share in ([((), 1.0)] if outcome == "miss" else [((r,), p) for r, p in results if p])
+                }
+            found = self._chances[place, granted] = tuple(cases), tuple(cases.values())
         return found
 
 

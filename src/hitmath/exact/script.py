@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hitmath import limits
 from hitmath.errors import HitmathError, LimitError, quote
-from hitmath.model.attack import Attack, Turn
+from hitmath.model.attack import Attack, Save, Turn
+from hitmath.rules.d20 import saves_of
 
 BEST_OF = -1
 """Stands for `once best of` among the places of damage clauses."""
 _MOST_EFFECTS = 16
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, cache_hash=True, gc=False):
     """All that an attack's result depends on, apart from dice and hit points."""
 
     # Through the fight:
@@ -36,11 +38,17 @@ class State(Struct, frozen=True):
     crit: bool = False
     made: bool = False
 
+    def next_round(self) -> "State":
+        return replace(self, inflicted=0, stopped=False, dodged=False)
+
 
 class Line(Struct, frozen=True):
     """One attack of a turn, with its share of the state."""
 
     attack: Attack
+    strike: Attack
+    """The attack without its roll and count: those that differ in nothing else land alike."""
+    saves: list[Save]
     attacker: int
     """The attacker's bit."""
     once: dict[int, int]
@@ -100,7 +108,21 @@ class Script:
                 once[BEST_OF] = bits.setdefault(BEST_OF, 1 << len(bits))
             resource = self._resource(resources, len(lines)) if attack.uses else None
             wanted = sum([1 << self.effects.index(name) for name in attack.advantage_if])
-            lines.append(Line(attack, attacker, once, limited, resource, wanted, later_once, later_flags, otherwise))
+            lines.append(
+                Line(
+                    attack,
+                    replace(attack, to_hit=None, count=1),
+                    saves_of(attack),
+                    attacker,
+                    once,
+                    limited,
+                    resource,
+                    wanted,
+                    later_once,
+                    later_flags,
+                    otherwise,
+                )
+            )
             later_once |= sum(once.values())
             later_flags, otherwise = later_flags | attack.flags, "otherwise" in attack.flags
         return lines[::-1]

@@ -13,9 +13,9 @@ from hitmath import limits
 from hitmath.errors import HitmathError, LimitError
 from hitmath.exact import notes
 from hitmath.exact.distribution import Work
-from hitmath.exact.kills import Siege, only_counts_down
+from hitmath.exact.kills import Siege, counted_down, only_counts_down
 from hitmath.exact.problem import Problem, narrowed
-from hitmath.exact.rounds import Matchup
+from hitmath.exact.rounds import Matchup, Round
 from hitmath.model.attack import Turn
 from hitmath.model.creature import Creature
 from hitmath.rules.guard import Guard
@@ -204,30 +204,27 @@ class _Build:
         assumed = "\n".join(dict.fromkeys([*self._notes[known], *notes.target_notes(matchup, round_.target)]))
         for row in rows:
             row["mean"] = mean
+        for row in rows if assumed or self.unread else ():
             _note(row, "assumed", assumed)
             _note(row, "unread", self.unread)
-        mortal = [
-            (o.creature, o.creature.hp, row)
-            for o, row in zip(opponents, rows, strict=True)
-            if o.creature.hp is not None
-        ]
-        if not mortal or not self.rounds:
-            return
-        round_ = self.problem.lethal(round_)
-        shared = only_counts_down(self.problem.rules, guard) and all(hp > 0 for _, hp, _ in mortal)
-        for together in [mortal] if shared else ([one] for one in mortal):
-            pools = [hp + creature.temp_hp for creature, hp, _ in together]
-            creature, hp, _ = together[pools.index(max(pools))]
-            siege = Siege(round_, creature, hp)
-            for key in keys:
-                killed = siege.next_round()
-                for (_, _, row), chance in zip(
-                    together, siege.with_fewer(pools) if len(pools) > 1 else [killed], strict=True
-                ):
-                    row[key] = chance
-            if said := "\n".join(notes.siege_notes(siege)):
-                for _, _, row in together:
-                    _note(row, "assumed", said)
+        if self.rounds:
+            self._fill_kills(self.problem.lethal(round_), opponents, rows, keys)
+
+    def _fill_kills(self, round_: Round, opponents: list[Opponent], rows: list[Row], keys: list[str]) -> None:
+        pools, sharing, matchup = [], [], round_.matchup
+        shared = only_counts_down(matchup.rules, matchup.guard) and not matchup.watch.lethal_only
+        for opponent, row in zip(opponents, rows, strict=True):
+            creature, hp = opponent.creature, opponent.creature.hp
+            if hp is not None and hp > 0 and shared:
+                pools.append(hp + creature.temp_hp)
+                sharing.append(row)
+            elif hp is not None:
+                siege = Siege(round_, creature, hp)
+                row.update({key: siege.next_round() for key in keys})
+                _note(row, "assumed", "\n".join(notes.siege_notes(siege)))
+        for key, chances in zip(keys, counted_down(round_, pools, self.rounds) if pools else (), strict=False):
+            for row, chance in zip(sharing, chances, strict=True):
+                row[key] = chance
 
 
 def _note(row: Row, key: str, text: str) -> None:

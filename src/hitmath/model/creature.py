@@ -51,7 +51,7 @@ class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
 
     def __post_init__(self) -> None:
         for field, lowest in _LOWEST.items():
-            if (value := getattr(self, field)) is not None:
+            if (value := getattr(self, field)) is not None and (type(value) is not int or value or lowest > 0):
                 check_number(field, value, lowest)
         if self.hp is not None and self.max_hp is not None and self.hp > self.max_hp:
             raise HitmathError(f"hp {self.hp} is above max_hp {self.max_hp}. Give a max_hp of at least {self.hp}.")
@@ -59,11 +59,14 @@ class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
             raise HitmathError("defenses must be text, and states a list of names.")
         force_setattr(self, "name", printable(self.name))
         force_setattr(self, "type", printable(self.type))
-        force_setattr(self, "states", tuple(" ".join(state.lower().split()) for state in self.states))
-        force_setattr(self, "saves", {_save_name(name): bonus for name, bonus in self.saves.items()})
-        force_setattr(self, "actions", {printable(name): turn for name, turn in self.actions.items()})
-        for name, bonus in self.saves.items():
-            check_number(f"The {name} save", bonus, -limits.NUMBER)
+        if self.states != ():
+            force_setattr(self, "states", tuple([" ".join(state.lower().split()) for state in self.states]))
+        if not self.saves.keys() <= SAVES.keys():
+            force_setattr(self, "saves", {_save_name(name): bonus for name, bonus in self.saves.items()})
+        if not "".join(self.actions).isprintable():
+            force_setattr(self, "actions", {printable(name): turn for name, turn in self.actions.items()})
+        for bonus in self.saves.values():
+            check_number("A save's bonus", bonus, -limits.NUMBER)
 
     def save_bonus(self, save: str) -> int | None:
         """The bonus under that name, else under the other edition's name for it."""

@@ -56,8 +56,9 @@ class Dice(Struct, frozen=True):
 
     def worth(self, face: int) -> int:
         """What a die that shows this face counts as."""
-        face = max(face, self.least or 0)
-        return face if self.most is None else min(face, self.most)
+        if self.least is not None and face < self.least:
+            return self.least
+        return self.most if self.most is not None and face > self.most else face
 
 
 class Minus(Struct, frozen=True):
@@ -100,8 +101,10 @@ def terms(expr: Expr) -> tuple[Expr, ...]:
 
 def add(exprs: Iterable[Expr]) -> Expr:
     """The sum, flattened."""
-    flat = tuple([term for expr in exprs for term in terms(expr)])
-    return flat[0] if len(flat) == 1 else Sum(flat)
+    flat: list[Expr] = []
+    for expr in exprs:
+        flat += expr.terms if isinstance(expr, Sum) else (expr,)
+    return flat[0] if len(flat) == 1 else Sum(tuple(flat))
 
 
 def negate(expr: Expr) -> Expr:
@@ -116,8 +119,10 @@ def is_negative(expr: Expr) -> bool:
 
 
 def has_dice(expr: Expr) -> bool:
-    if isinstance(expr, int | Dice):
-        return isinstance(expr, Dice)
+    if isinstance(expr, Dice):
+        return True
+    if isinstance(expr, int):
+        return False
     if isinstance(expr, Minus):
         return has_dice(expr.of)
     inside = expr.terms if isinstance(expr, Sum) else expr.factors if isinstance(expr, Product) else expr.members
@@ -141,6 +146,8 @@ def bounds(expr: Expr) -> tuple[int, int]:
         for factor in expr.factors:
             ends = [end * bound for end in (min(ends), max(ends)) for bound in bounds(factor)]
         return min(ends), max(ends)
-    total = sum if isinstance(expr, Sum) else expr.keep.total
-    lows, highs = zip(*map(bounds, expr.terms if isinstance(expr, Sum) else expr.members), strict=True)
-    return total(list(lows)), total(list(highs))
+    lows, highs = [], []
+    for low, high in map(bounds, expr.terms if isinstance(expr, Sum) else expr.members):
+        lows.append(low)
+        highs.append(high)
+    return (sum(lows), sum(highs)) if isinstance(expr, Sum) else (expr.keep.total(lows), expr.keep.total(highs))

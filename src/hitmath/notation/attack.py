@@ -102,13 +102,12 @@ class _Clauses:
             return self.trade()
         if scan.peek() in _USES:
             return self.put("uses", self.uses())
-        start, dice = scan.at, scan.dice
-        parts = read_damage(scan)
+        start = scan.at
+        amount = read_sum(scan)
         if scan.token == "to":
-            scan.take(start - scan.at)
-            scan.dice = dice
-            self.put("to_hit", read_sum(scan))
+            self.put("to_hit", amount)
             return scan.expect("to hit")
+        parts = read_damage(scan, amount)
         if signed and scan.tokens[start] == "+" and not parts[0].types:
             raise scan.error(f'Is this an attack roll? Write "{scan.written(start, scan.at)} to hit".', start)
         if all(damage.when != "main" for damage in self.damage):

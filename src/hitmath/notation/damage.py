@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from hitmath.model.attack import Part
 from hitmath.model.dice import Expr, Sum, add, has_dice
 from hitmath.model.words import UNTYPED
-from hitmath.notation.dice import read_term
+from hitmath.notation.dice import read_sum
 from hitmath.notation.scanner import Scanner
 
 _SIGNS = ("+", "-")
@@ -14,19 +14,17 @@ _AFTER_EFFECT = ("and", "or", "with")
 _NOT_EFFECTS = ("advantage", "disadvantage", "vex", "crit", "ignore", "always", "once")
 
 
-def read_damage(scan: Scanner) -> tuple[Part, ...]:
-    """A type closes a part: every term since the type before it."""
+def read_damage(scan: Scanner, first: Expr | None = None) -> tuple[Part, ...]:
+    """A type closes a part: every term since the type before it. `first` is an amount that was already read."""
     parts: list[Part] = []
     while True:
         start = scan.at
-        found = [read_term(scan)]
-        while scan.token in _SIGNS:
-            found.append(read_term(scan))
-        amount = add(found) if len(found) > 1 else found[0]
+        closed = scan.token in _SIGNS and scan.peek() == "("  # In parentheses, a number's place is clear.
+        amount = read_sum(scan) if parts or first is None else first
         part = _typed(scan, amount)
         if parts and not part.types:
             return _with_leftover(scan, parts, part, start)
-        if parts and isinstance(amount, Sum) and not has_dice(found[0]) and has_dice(amount):
+        if parts and isinstance(amount, Sum) and not closed and not has_dice(amount.terms[0]) and has_dice(amount):
             raise scan.error(
                 f"Which type is the {scan.written(start + 1, start + 2)}? "
                 "Put a number after its own dice: 1d8+3 slashing + 2d6 fire, or 1d8 slashing + 2d6+3 fire.",

@@ -24,7 +24,7 @@ def read_sum(scan: Scanner, depth: int = 0) -> Expr:
     found = [read_term(scan, depth)]
     while scan.token in ("+", "-"):
         found.append(read_term(scan, depth))
-    return add(found)
+    return add(found) if len(found) > 1 else found[0]
 
 
 def read_term(scan: Scanner, depth: int = 0) -> Expr:

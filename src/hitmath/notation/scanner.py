@@ -69,7 +69,7 @@ class Scanner:
 
     def phrase(self, known: Container[str]) -> str:
         """Take the longest run of up to three words that is known, if any."""
-        for length in (3, 2, 1):
+        for length in (3, 2, 1) if self.tokens[self.at + 1] not in ("", ",", ";") or self.token == "," else (1,):
             if (phrase := " ".join(self.tokens[self.at : self.at + length])) in known:
                 self.take(length)
                 return phrase

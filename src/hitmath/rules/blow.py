@@ -64,10 +64,11 @@ class Outline(Struct, frozen=True):
 
     def decided(self, samples: Sequence[Sequence[int]]) -> list[str]:
         """A sentence on the defaults that change the total for any of these rolls."""
+        totals = [(rolled, self.readings[0].total(rolled)) for rolled in samples]
         words = [
             quote(word)
             for word, readings in self.doubts
-            if any(other.total(rolled) != self.readings[0].total(rolled) for rolled in samples for other in readings)
+            if any(other.total(rolled) != total for rolled, total in totals for other in readings)
         ]
         return [f"Taken as {self.default}; {listed(words, 'or')} would change the result."] if words else []
 
@@ -92,20 +93,23 @@ def needs_a_type() -> HitmathError:
 
 
 def blow_for(rules: Ruleset, guard: Guard, attack: Attack, landing: Landing) -> Blow:
-    dice, clauses = [], []
+    dice: list[Expr] = []
+    changed = landing.outcome == "crit" or attack.best_of
     for place, damage in enumerate(attack.damage):
-        landed = lands(attack, place, landing)
-        parts = []
-        for part in damage.parts:
-            parts.append(Part(-(bounds(part.amount)[0] < 1), part.types, part.tags, part.effects))
-            if landed:
-                dice.append(part.amount)
-        if landed and damage.when in ("main", "once", "on hit") and (landing.outcome == "crit" or attack.best_of):
-            dice[-len(parts) :] = _rolled_for(rules, attack, damage, landing)
+        if lands(attack, place, landing):
+            rewritten = changed and damage.when in ("main", "once", "on hit")
+            dice += _rolled_for(rules, attack, damage, landing) if rewritten else [part.amount for part in damage.parts]
+    return Blow(tuple(dice), _outline(rules, guard, _without_dice(attack), landing))
+
+
+@lru_cache(maxsize=256)
+def _without_dice(attack: Attack) -> Attack:
+    """Many attacks differ only in their dice, and share an outline. An amount of -1 says that it can fall below 1."""
+    clauses = []
+    for damage in attack.damage:
+        parts = [Part(-(bounds(part.amount)[0] < 1), part.types, part.tags, part.effects) for part in damage.parts]
         clauses.append(replace(damage, parts=tuple(parts)))
-    # Many attacks differ only in their dice, and share an outline. An amount of -1 marks a part that can fall below 1.
-    bare = replace(attack, damage=tuple(clauses), to_hit=None, count=1)
-    return Blow(tuple(dice), _outline(rules, guard, bare, landing))
+    return replace(attack, damage=tuple(clauses), to_hit=None, count=1)
 
 
 def lands(attack: Attack, place: int, landing: Landing) -> bool:

@@ -17,7 +17,7 @@ def weapon_part(parts: tuple[Part, ...]) -> int:
 
 def critical(rules: Ruleset, attack: Attack, amount: Expr, is_weapon_part: bool) -> Expr:
     """What a part rolls on a critical hit."""
-    if not any(has_dice(part.amount) for damage in attack.damage for part in damage.parts):
+    if not has_dice(amount) and not any(has_dice(part.amount) for damage in attack.damage for part in damage.parts):
         return amount  # A total that was already rolled.
     return _KINDS[rules.critical](amount, attack.crit_multiplier if is_weapon_part else 1)
 
@@ -34,10 +34,10 @@ def _plus_maximum(dice: Expr) -> Expr:
 
 def _each_roll(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     """Change every roll that is added. Fixed numbers count once, and so do subtracted dice (ruling)."""
+    if isinstance(expr, Sum):
+        return add([_each_roll(term, change) for term in expr.terms])
     if isinstance(expr, Minus) or not has_dice(expr):
         return expr
-    if isinstance(expr, Sum):
-        return add(_each_roll(term, change) for term in expr.terms)
     if isinstance(expr, Product) and sum(map(has_dice, expr.factors)) == 1:
         return Product(tuple(_each_roll(factor, change) for factor in expr.factors))
     return change(expr)

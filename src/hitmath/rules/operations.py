@@ -5,6 +5,7 @@ amount, or changes one in place: no `if`, `min`, `max`, `not` or `+=`.
 """
 
 from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -24,16 +25,26 @@ def nothing(amount: Amount) -> Amount:
     return amount * 0
 
 
-def less(number: Amount) -> Callable[[Amount], Amount]:
-    return lambda amount: (amount - number) * (amount > number)
-
-
-def scaled(percent: int) -> Callable[[Amount], Amount]:
-    return lambda amount: amount * percent // 100
+def over(amount: Amount, number: Amount = 0) -> Amount:
+    """How far it is above the number, if at all."""
+    return (amount - number) * (amount > number)
 
 
 def at_most(amount: Amount, cap: Amount) -> Amount:
-    return amount - less(cap)(amount)
+    return amount - over(amount, cap)
+
+
+# These two are cached so that equal operations compare equal, and odds can share their results.
+
+
+@lru_cache(maxsize=1024)
+def less(number: int) -> Callable[[Amount], Amount]:
+    return lambda amount: over(amount, number)
+
+
+@cache
+def scaled(percent: int) -> Callable[[Amount], Amount]:
+    return lambda amount: amount * percent // 100
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -115,9 +126,9 @@ class Floor(Operation, frozen=True):
     """A type never goes below 0. A negative part comes off the others of its type."""
 
     def run(self, amounts: list[Amount], trace: Trace) -> None:
-        left = less(0)(total_of(amounts, self.slots))
+        left = over(total_of(amounts, self.slots))
         for slot in self.slots:
-            kept = at_most(less(0)(amounts[slot.at]), left)
+            kept = at_most(over(amounts[slot.at]), left)
             left = left - kept
             self.put(slot, kept, amounts, trace)
 
@@ -128,7 +139,7 @@ class Minimum(Operation, frozen=True):
     def run(self, amounts: list[Amount], trace: Trace) -> None:
         rolled, least = self.slots[0], self.slots[-1]
         short = amounts[rolled.at] < 1
-        self.put(rolled, less(0)(amounts[rolled.at]), amounts, trace)
+        self.put(rolled, over(amounts[rolled.at]), amounts, trace)
         self.put(least, amounts[least.at] + short, amounts, trace)
 
 

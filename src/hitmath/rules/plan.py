@@ -51,7 +51,7 @@ class Shape(Struct, frozen=True):
     """Each effect, and what it needs: a type taken, "wound", "always" or "never"."""
 
 
-class Plan(Struct, frozen=True):
+class Plan(Struct, frozen=True, eq=False):
     start: list[int]
     feeds: tuple[Slot, ...]
     """Where each part's roll goes."""
@@ -212,7 +212,7 @@ class _Planner:
         """They stack, the narrowest first."""
         met = [(self.met(defense, sources), defense) for defense in self.guard.all("subtract")]
         return [
-            op.Pooled("subtract", self.text(defense), self.of(pool), op.less(defense.amount))
+            op.Pooled("subtract", self.text(defense), self.of(pool), op.less(defense.amount or 0))
             for pool, defense in sorted(met, key=lambda pair: len({source.type for source in pair[0]}))
             if pool
         ]
@@ -256,7 +256,7 @@ class _Planner:
             for source in cut:
                 self.overcome(hardness, source, "adamantine")
             hard = self.of(source for source in live if source not in cut)
-            yield op.Pooled("hardness", self.text(hardness), hard, op.less(hardness.amount))
+            yield op.Pooled("hardness", self.text(hardness), hard, op.less(hardness.amount or 0))
         if threshold := self.guard.best("threshold"):
             yield op.Threshold("threshold", self.text(threshold), self.of(live), threshold.amount or 0)
 

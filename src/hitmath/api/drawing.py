@@ -1,0 +1,23 @@
+"""Charts as SVG text, for a front end to show."""
+
+from collections.abc import Mapping
+from threading import Lock
+
+from msgspec.structs import replace
+
+from hitmath.exact import charts
+from hitmath.exact.odds import Odds
+from hitmath.exact.sweep import Sweep
+
+_PIXELS_AN_INCH = 96
+_DRAWING = Lock()
+"""Matplotlib is not thread-safe."""
+
+
+def draw(subject: Sweep | Mapping[str, Odds], dark: bool, pixels: int) -> str:
+    theme = replace(charts.DARK if dark else charts.LIGHT, width=pixels / _PIXELS_AN_INCH)
+    with _DRAWING:
+        figure = (
+            charts.sweep_figure(subject, theme) if isinstance(subject, Sweep) else charts.odds_figure(subject, theme)
+        )
+        return charts.svg(figure)

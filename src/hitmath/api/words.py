@@ -1,0 +1,33 @@
+"""The words that a ruleset's notation takes, for a front end to offer."""
+
+from msgspec import Struct
+
+from hitmath.model.words import STATES
+from hitmath.notation.attack import FLAGS
+from hitmath.notation.scanner import DIALECTS
+from hitmath.rules.reactions import REACTIONS
+from hitmath.rules.rulesets import RULESETS, Ruleset
+
+
+class Words(Struct, kw_only=True):
+    rules: str
+    """The name of the rules asked about."""
+    bestiary: str | None
+    """Their own bestiary, if they have one."""
+    types: list[str]
+    tags: list[str]
+    flags: tuple[str, ...] = FLAGS
+    """The clauses that are no tag and take no value."""
+    states: tuple[str, ...] = STATES
+    reactions: tuple[str, ...] = REACTIONS
+    dialects: tuple[str, ...] = DIALECTS
+    rulesets: tuple[str, ...] = tuple(RULESETS)
+
+
+def words_of(rules: Ruleset) -> Words:
+    return Words(
+        rules=rules.name,
+        bestiary=rules.bestiary,
+        types=sorted(map(rules.named, rules.words.all_types)),
+        tags=list(dict.fromkeys(rules.words.tags.values())),
+    )
