@@ -19,6 +19,8 @@ class Entry(NamedTuple):
 
     name: str
     text: str
+    tags: frozenset[str] = frozenset()
+    """What the format says of a weapon besides its text, such as `magic`."""
 
 
 class Block(Struct, kw_only=True):

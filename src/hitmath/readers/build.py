@@ -21,6 +21,7 @@ from hitmath.readers.block import Block, Entry, at, note
 from hitmath.readers.entries import split_entries
 from hitmath.readers.multiattack import Actions, read_multiattack
 
+_LONGEST_NAME = 200
 _USAGE = re.compile(
     r" ?\([^()]{0,80}?(?:recharge|/day|/turn|costs|only|requires|rest|\d actions)[^()]{0,80}\)", re.IGNORECASE
 )
@@ -52,8 +53,8 @@ def build(block: Block, words: Vocabulary) -> Creature:
 def _defenses(block: Block, words: Vocabulary) -> Iterator[Defense]:
     statements = list(block.lines)
     for kind, entries in (("trait", block.traits), ("action", block.actions), ("reaction", block.reactions)):
-        for name, text in entries:
-            statements += translate_trait(name, text, block.name, kind, words)
+        for entry in entries:
+            statements += translate_trait(entry.name, entry.text, block.name, kind, words)
     for statement in statements:
         try:
             yield from parse_defenses(statement, words)
@@ -77,23 +78,28 @@ def _merged(defenses: Iterable[Defense]) -> Iterable[Defense]:
 
 
 def _actions(block: Block, words: Vocabulary) -> Actions:
-    entries: dict[str, str] = {}
-    for entry in chain.from_iterable(map(_options, (*block.actions, *block.reactions))):
-        name = printable(_USAGE.sub("", entry.name[:200])) or "Action"
-        spellings = (name, entry.name, f"{name} #{len(entries) + 1}")
-        entries[next(spelling for spelling in spellings if spelling not in entries)] = " ".join(
-            (entry.text or entry.name).split()
-        )
+    entries = _by_name(chain.from_iterable(map(_options, (*block.actions, *block.reactions))))
     traits = " ".join(trait.text or trait.name for trait in block.traits)
-    magic, ignored = has_magic_weapons(traits), ignored_resistances(traits, words)
-    actions = {name: _action(text, words) for name, text in entries.items()}
+    magic, ignored = {"magic"} if has_magic_weapons(traits) else set(), ignored_resistances(traits, words)
+    actions = {name: _action(entry.text, words) for name, entry in entries.items()}
     for name, turn in actions.items():
         if isinstance(turn, Turn):
-            actions[name] = Turn(tuple(_with_traits(attack, magic, ignored) for attack in turn.attacks))
-    for name, text in entries.items():
+            actions[name] = Turn(tuple(_marked(one, entries[name].tags | magic, ignored) for one in turn.attacks))
+    for name, entry in entries.items():
         if name.lower().replace("-", "").startswith("multiattack") and not isinstance(actions[name], Turn):
-            actions[name] = read_multiattack(text, {other: actions[other] for other in actions if other != name})
+            actions[name] = read_multiattack(entry.text, {other: actions[other] for other in actions if other != name})
     return actions
+
+
+def _by_name(entries: Iterable[Entry]) -> dict[str, Entry]:
+    """A name loses its `(Recharge 5-6)`, unless that is all that tells it from another."""
+    named: dict[str, Entry] = {}
+    for entry in entries:
+        full = printable(entry.name[:_LONGEST_NAME]) or "Action"
+        spellings = (_USAGE.sub("", full) or full, full, f"{full} #{len(named) + 1}")
+        name = next((spelling for spelling in spellings if spelling not in named), f"#{len(named) + 1}")
+        named[name] = entry._replace(text=" ".join((entry.text or entry.name).split()))
+    return named
 
 
 def _options(entry: Entry) -> list[Entry]:
@@ -128,9 +134,9 @@ def _deals(words: Vocabulary) -> re.Pattern[str]:
     return pattern(rf"[\d?]\)?~?\[?(?:[a-z]{{1,20}},?~){{0,6}}(?:{after})\b | damage~equal~to | to~hit,~\d | hit:~\d")
 
 
-def _with_traits(attack: Attack, magic: bool, ignored: tuple[str, ...]) -> Attack:
-    if magic and attack.to_hit is not None and attack.tags.isdisjoint(("spell", "nonmagical")):
-        attack = replace(attack, tags=attack.tags | {"magic"})
+def _marked(attack: Attack, weapon_tags: frozenset[str], ignored: tuple[str, ...]) -> Attack:
+    if weapon_tags and attack.to_hit is not None and attack.tags.isdisjoint(("spell", "nonmagical")):
+        attack = replace(attack, tags=attack.tags | weapon_tags)
     if ignored:
         attack = replace(attack, ignores=(*attack.ignores, Ignore("ignore resistance", ignored)))
     return attack

@@ -11,7 +11,7 @@ _SMALL_WORDS = {"a", "an", "and", "as", "at", "by", "for", "from", "in", "into",
 _NOT_A_NAME = pattern(
     r"""(?:it|its|if|the|this|that|each|on|and|or|plus|while|hit|miss|trigger|response|at~will|cantrips)\b(?!~and~)
     | (?:\w+~)?(?:failure|success) | (?:melee|ranged|weapon|spell)\b.*\b(?:attack|roll)$
-    | (?:\w+~)?(?:saving~)?throw$ | .*~(?-i:damage|condition)$"""
+    | (?:(?:\w+~)?saving~)?throw$ | .*~(?-i:damage|condition)$"""
 )
 _ATTACK = re.compile(r"(?:melee|ranged)\b[\w ]{0,30}:", re.IGNORECASE)
 _END = re.compile(r"(?:[.;!?][)\"]?|(?:following|below)[^.:]{0,80}:|^)$", re.IGNORECASE)
@@ -65,5 +65,5 @@ def _has_ended(lines: Sequence[str]) -> bool:
 
 def unwrap(lines: Iterable[str]) -> str:
     """One line, with the words that a PDF broke at a hyphen mended."""
-    text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", "\n".join(filter(None, lines)))
+    text = re.sub(r"(?<=[a-z])-\n(?=[a-z])|(?<=[A-Z])-\n(?=[A-Z]{2})", "", "\n".join(filter(None, lines)))
     return re.sub(r"(?<=\w-)\n", "", text).replace("\n", " ")

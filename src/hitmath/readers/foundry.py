@@ -1,13 +1,13 @@
 """Actors of Foundry's dnd5e system, from version 1 to 5. Foundry stores little that it can work out."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from hitmath.errors import HitmathError, listed
 from hitmath.model.words import PHYSICAL, TYPES
 from hitmath.readers.block import ABILITIES, Block, note
 from hitmath.readers.fields import read_fields
-from hitmath.readers.foundry_items import Item, RollData, system_of, total
+from hitmath.readers.foundry_items import TAGS, Item, system_of, type_of
+from hitmath.readers.foundry_rolls import Fields, RollData, total
 from hitmath.readers.values import dig, items, mapping, text_of, whole
 
 _TRAITS = {
@@ -16,7 +16,6 @@ _TRAITS = {
     "di": ("Damage Immunities", "immunity"),
     "ci": ("Condition Immunities", "immunity"),
 }
-_BYPASSES = {"mgc": "magic", "sil": "silver", "ada": "adamantine"}
 _SPELLINGS = {"physical": "bludgeoning, piercing, and slashing from nonmagical attacks", "diseased": "disease"}
 _UNARMORED = {
     "mage": "13 + @abilities.dex.mod",
@@ -28,9 +27,9 @@ _UNARMORED = {
 _CHANGES = ("attributes.ac.", "attributes.hp.", "traits.d", "traits.ci", "bonuses.abilities.save")
 
 
-def read(actor: Mapping[str, Any], place: str) -> Block:
+def read(actor: Fields, place: str) -> Block:
     system = system_of(actor)
-    if _type(actor) == "character":
+    if type_of(actor) == "character":
         raise HitmathError("It is a player character, whose numbers Foundry works out from its classes. Export an NPC.")
     kind = dig(system, "details.type")
     fields = {
@@ -45,36 +44,34 @@ def read(actor: Mapping[str, Any], place: str) -> Block:
     owned = [mapping(item, "An item") for item in items(actor.get("items"))]
     block.saves = {name: _save(system, name, data) for name in block.modifiers}
     block.initiative = total(f"@abilities.dex.mod + {text_of(dig(system, 'attributes.init.bonus')) or 0}", data)
-    block.ac = _armor_class(system, [system_of(item) for item in owned if _type(item) == "equipment"], data)
+    block.ac = _armor_class(system, [system_of(item) for item in owned if type_of(item) == "equipment"], data)
     if block.ac is None:
         block.lines.append(note("unread", f"AC {text_of(dig(system, 'attributes.ac.formula')) or 'is not given'}"))
     block.lines += [*_defenses(system), *_modifications(system), *_effects([actor, *owned])]
     names = {text_of(item.get("_id")): text_of(item.get("name")) for item in owned}
-    for item in (Item(item, system, data, names) for item in owned if _type(item) in ("weapon", "feat")):
-        getattr(block, item.section()).append(item.entry(block.name))
+    for item in (Item(item, actor, data, names) for item in owned if type_of(item) in ("weapon", "feat")):
+        getattr(block, item.section()).append(item.entry())
     return block
 
 
-def _type(document: Mapping[str, Any]) -> str:
-    return text_of(document.get("type")).lower()
-
-
-def _roll_data(system: Mapping[str, Any], block: Block) -> RollData:
+def _roll_data(system: Fields, block: Block) -> RollData:
     data = {"prof": block.proficiency, "attributes.prof": block.proficiency}
     for name, bonus in block.modifiers.items():
         data |= {f"abilities.{name}.mod": bonus, f"abilities.{name}.dc": 8 + block.proficiency + bonus}
+    athletics = block.proficiency * bool(dig(system, "skills.ath.value"))
+    data["skills.ath.passive"] = 10 + block.modifiers.get("str", 0) + athletics  # The DC to escape its grapple.
     casting = block.modifiers.get(text_of(dig(system, "attributes.spellcasting")), 0)
     dc = 8 + block.proficiency + casting
     return data | {"abilities.spellcasting.mod": casting, "abilities.spellcasting.dc": dc, "attributes.spell.dc": dc}
 
 
-def _save(system: Mapping[str, Any], name: str, data: RollData) -> int:
+def _save(system: Fields, name: str, data: RollData) -> int:
     bonuses = (dig(system, f"abilities.{name}.bonuses.save"), dig(system, "bonuses.abilities.save"))
     proficient = data["prof"] * (total(text_of(dig(system, f"abilities.{name}.proficient")), {}) or 0)
     return data[f"abilities.{name}.mod"] + proficient + sum(total(text_of(bonus), data) or 0 for bonus in bonuses)
 
 
-def _armor_class(system: Mapping[str, Any], equipment: list[Mapping[str, Any]], data: RollData) -> int | None:
+def _armor_class(system: Fields, equipment: list[Fields], data: RollData) -> int | None:
     ac = mapping(dig(system, "attributes.ac"), "The AC")
     calculation, dex = text_of(ac.get("calc")), data.get("abilities.dex.mod", 0)
     flat = whole(ac.get("flat") or ac.get("value"), "AC")
@@ -94,15 +91,15 @@ def _armor_class(system: Mapping[str, Any], equipment: list[Mapping[str, Any]], 
     return None if base is None else base + (_protection(worn["shield"]) if "shield" in worn else 0)
 
 
-def _protection(item: Mapping[str, Any]) -> int:
+def _protection(item: Fields) -> int:
     return sum(whole(dig(item, f"armor.{field}"), "The armor's value") or 0 for field in ("value", "magicalBonus"))
 
 
-def _defenses(system: Mapping[str, Any]) -> Iterator[str]:
+def _defenses(system: Fields) -> Iterator[str]:
     for key, (label, kind) in _TRAITS.items():
         trait = dig(system, f"traits.{key}")
         names = [_SPELLINGS.get(name, name) for name in map(text_of, items(dig(trait, "value"))) if name != "custom"]
-        bypasses = [_BYPASSES.get(name, name) for name in map(text_of, items(dig(trait, "bypasses")))]
+        bypasses = [TAGS.get(name, name) for name in map(text_of, items(dig(trait, "bypasses")))]
         bypassed = [name for name in names if name in PHYSICAL and bypasses]
         if plain := [name for name in names if name not in bypassed]:
             yield f"{label} {', '.join(plain)}"
@@ -112,7 +109,7 @@ def _defenses(system: Mapping[str, Any]) -> Iterator[str]:
             yield f"{label} {custom}"
 
 
-def _modifications(system: Mapping[str, Any]) -> Iterator[str]:
+def _modifications(system: Fields) -> Iterator[str]:
     """A negative damage modification is a subtraction."""
     for name, value in mapping(dig(system, "traits.dm.amount"), "The damage modifications").items():
         amount = total(text_of(value), {})
@@ -122,7 +119,7 @@ def _modifications(system: Mapping[str, Any]) -> Iterator[str]:
             yield note("unread", f"A modification of {text_of(value)} to {name} damage")
 
 
-def _effects(owners: list[Mapping[str, Any]]) -> Iterator[str]:
+def _effects(owners: list[Fields]) -> Iterator[str]:
     """The active effects, the actor's own and those that its items pass on, that change what is read here."""
     for owner in owners:
         for effect in items(owner.get("effects")):

@@ -24,7 +24,7 @@ _LISTS = rf"{_DEFENSES}|Resistances|Immunities|Vulnerabilities|Saving~Throws?|Sa
 _RARE = r"""(?-i: Resist(?:ance|ant|s)? | Immun(?:e|ity) | Vulnerab(?:le|ility) | Weakness(?:es)? | Damage~[A-Z]\w+
     | Perception | Stealth | Habitat | Treasure | Environment | Source | XP ) \b(?!\.)"""
 _LABEL = pattern(rf"({_NUMBERS}|{_LISTS}|{_RARE})\b[:.]?~?")
-_NEXT_LABEL = pattern(rf"(?<!Damage)(?<!Condition)~(?= (?:{_NUMBERS}):?~[+-]?\d | (?-i:{_LISTS})\b:?~[^(] )")
+_NEXT_LABEL = pattern(rf"(?<!Damage)(?<!Condition)~(?= (?:{_NUMBERS}):?(?:~[+-]?\d|$) | (?-i:{_LISTS})\b:?~[^(] )")
 _LAST_LABEL = pattern("challenge|cr|proficiency")
 _STRAY = pattern(rf"({_DEFENSES})\b(?!\.):?~?")
 _SECTION = pattern(
@@ -70,8 +70,10 @@ def _start(lines: Sequence[str], index: int) -> int:
 
 def _without_what_follows(lines: Sequence[Line]) -> list[str]:
     """In a longer document, the block ends at the first break in the markup after its last section and attack."""
-    own = [index for index, line in enumerate(lines) if _SECTION.fullmatch(line.text) or _ATTACK.search(line.text)]
-    breaks = (index for index, line in enumerate(lines) if line.after_break and own and index > own[-1] + 1)
+    own = [index for index, line in enumerate(lines) if _ATTACK.search(line.text)]
+    own += [index + 1 for index, line in enumerate(lines) if _SECTION.fullmatch(line.text)]
+    last = max(own, default=len(lines))
+    breaks = (index for index, line in enumerate(lines) if line.after_break and index > last)
     kept = lines[: next(breaks, len(lines))]
     if len(kept) > limits.BLOCK_LINES:
         raise LimitError(f"The stat block runs on for {len(kept):,} lines. The limit is {limits.BLOCK_LINES:,}.")
@@ -149,4 +151,4 @@ def _sections(lines: Sequence[str]) -> Iterator[tuple[str, object]]:
         else:
             sections[-1][1].append(line)
     for heading_text, body in sections:
-        yield heading_text, [list(entry) for entry in split_entries(body)]
+        yield heading_text, [[entry.name, entry.text] for entry in split_entries(body)]

@@ -24,7 +24,7 @@ def tidy(text: str) -> str:
     if "&" in text:
         text = re.sub(r"&#?\w{1,9};", lambda entity: html.unescape(entity[0]), text)
     if not text.isascii():
-        text = normalize("NFKC", text).translate(PLAIN).replace("\u00ad\n", "-\n")
+        text = normalize("NFKC", text).replace("\u00ad\n", "-\n").replace("—\n", " —\n").translate(PLAIN)
     return "\n".join(" ".join(line.split()) for line in _INVISIBLE.sub("", text).split("\n"))
 
 

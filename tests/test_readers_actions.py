@@ -1,0 +1,79 @@
+"""A creature's actions: Multiattack as a turn, and what happens to wording that cannot be read."""
+
+import pytest
+
+from hitmath import catalog
+from hitmath.errors import HitmathError
+from hitmath.notation.attack import parse_turn
+from hitmath.readers import read_creatures
+
+BEAST = """\
+Beast
+AC 12
+HP 30
+{traits}
+Actions
+Multiattack. {multiattack}
+Bite. Melee Weapon Attack: +1 to hit, reach 5 ft., one target. Hit: 4 (1d8) piercing damage.
+Hoof. Melee Weapon Attack: +2 to hit, reach 5 ft., one target. Hit: 3 (1d6) bludgeoning damage.
+Spit Seed. Ranged Weapon Attack: +3 to hit, range 30 ft., one target. Hit: 2 (1d4) acid damage.
+Howl. Each creature that hears it must succeed on a DC 10 Wisdom saving throw or be frightened.
+Gnaw (1/Day). Somehow, in a while, 2d4 acid damage or so comes of it, says the ((sage.
+"""
+
+
+def beast(multiattack="It makes two bite attacks.", traits=""):
+    return read_creatures(BEAST.format(multiattack=multiattack, traits=traits))[0]
+
+
+@pytest.mark.parametrize(
+    ("wording", "counts", "chosen"),
+    [
+        ("The beast makes three attacks: one with its bite and two with its hooves.", [(1, 1), (2, 2)], False),
+        ("The beast can use its Howl. It then makes two Hoof attacks.", [(2, 2)], False),
+        ("The beast makes one Bite attack, uses Howl, and makes two Hoof attacks.", [(1, 1), (2, 2)], False),
+        ("The beast attacks once with its bite and twice with its hoof.", [(1, 1), (2, 2)], False),
+        ("1 bite + 2 hooves.", [(1, 1), (2, 2)], False),
+        ("The beast makes two attacks, using Spit Seed or Bite in any combination.", [(2, 3)], True),
+        ("The beast makes two Hoof attacks, or it makes three Spit Seed attacks.", [(2, 2)], True),
+        ("The beast makes two Hoof attacks. It can replace one attack with a Bite attack.", [(2, 2)], True),
+        ("The beast makes two ranged attacks.", [(2, 3)], True),
+        ("The beast makes two attacks, only one of which can be a bite.", [(2, 2)], True),
+    ],
+)
+def test_multiattack_is_a_turn(wording, counts, chosen):
+    attacks = parse_turn(beast(wording).actions["Multiattack"]).attacks
+    assert [(attack.count, attack.to_hit) for attack in attacks] == counts
+    assert bool(attacks[0].assumed) == chosen
+
+
+def test_an_attack_may_depend_on_the_one_before():
+    wording = "The beast makes one attack with its hoof. If that attack hits, it can make one bite attack."
+    assert beast(wording).actions["Multiattack"].endswith("piercing, melee, weapon, if hit")
+
+
+@pytest.mark.parametrize(
+    ("wording", "why"),
+    [
+        ("The beast makes 1d4 bite attacks.", "fixed set"),
+        ("The beast makes two tusk attacks.", "tusk"),
+        ("The beast makes four attacks: one with its bite and two with its hooves.", "do not add up"),
+        ("The beast makes one bite attack and uses Gnaw.", "Gnaw"),
+    ],
+)
+def test_multiattack_is_never_guessed(wording, why):
+    with pytest.raises(HitmathError, match=why):
+        catalog.find_action(beast(wording), "multiattack")
+
+
+def test_only_damaging_actions_are_kept_and_an_unreadable_one_says_why():
+    assert list(beast().actions) == ["Multiattack", "Bite", "Hoof", "Spit Seed", "Gnaw"]
+    with pytest.raises(HitmathError, match="Gnaw could not be read"):
+        catalog.find_action(beast(), "gnaw")
+
+
+def test_traits_mark_the_attacks():
+    traits = "Keen. The beast's weapon attacks are magical. Acid damage dealt by it ignores resistance to acid damage."
+    attack = parse_turn(beast(traits=traits).actions["Multiattack"]).attacks[0]
+    assert "magic" in attack.tags
+    assert [str(ignore) for ignore in attack.ignores] == ["ignore resistance acid"]
