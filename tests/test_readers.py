@@ -114,6 +114,8 @@ def test_a_stat_block_outranks_the_front_matter_above_it():
     ("lines", "defenses"),
     [
         ("HP 80 (damage threshold 10)", "threshold 10"),
+        ("HP 80; resistance (fire)", "resistance (fire)"),
+        ("HP 80\nImmunity to Cold. It is immune to cold damage.", "immunity (cold)"),
         ("HP 80\nResistant fire\nImmune poison", "resistance (fire); immunity (poison)"),
         ("HP 80\nSpeed 5 ft.\nresistance 5 (cold)", "resistance 5 (cold)"),
         ("HP 80\nActions\nWait. It waits.\nDamage Immunities acid", "immunity (acid)"),

@@ -34,7 +34,7 @@ _RESPONDS = pattern(
 _LIMITS = pattern(r"\b(?:doesn't|does~not|no~longer)~(?:function|work|apply) | \bloses~(?:this|these)\b | \bexcept\b")
 _DEFENSIVE = pattern(
     r"""regenerat | absor[bp] | undead~fortitude | ^relentless$ | ^evasion | ^split$ | threshold
-    | (?:legendary|damage|magic|spell)~(?:resist|immun|reduc)"""
+    | (?:legendary|damage|magic|spell)~(?:resist|immun|reduc) | ^\d.*(?:resist|immun|vulnerab)"""
 )
 
 

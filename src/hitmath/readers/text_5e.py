@@ -116,11 +116,16 @@ def _header(lines: Sequence[str]) -> tuple[list[tuple[str, str]], Sequence[str]]
         elif complete:
             rest = lines[index:]
             break
-        elif DEFENSIVE.search(line) and not DEFENSIVE.search(last_label):
-            fields.append(("Defenses", [line]))
         else:
             last_lines.append(line)
-    return [(label, unwrap(text)) for label, text in fields], rest
+    return [pair for field in fields for pair in _with_defenses_apart(*field)], rest
+
+
+def _with_defenses_apart(label: str, lines: list[str]) -> list[tuple[str, str]]:
+    """A defense may trail any other field: `HP 30; resistance (fire)`."""
+    first, *more = re.split("[;\n]", "\n".join(lines))
+    strays = [] if DEFENSIVE.search(label) else list(filter(DEFENSIVE.search, more))
+    return [(label, first if strays else unwrap(lines)), *(("Defenses", stray) for stray in strays)]
 
 
 def _is_trait(line: str) -> bool:
@@ -129,7 +134,7 @@ def _is_trait(line: str) -> bool:
         return False
     if not (label := _LABEL.match(line)):
         return True
-    return line[len(entry.name)] == "." and entry.name[label.end() :][:1].isupper() and "," not in entry.name
+    return line[len(entry.name)] == "." and bool(re.fullmatch("(?:to )?[A-Z][^,]*", entry.name[label.end() :]))
 
 
 def _abilities(header: str) -> Iterator[tuple[str, object]]:
