@@ -11,16 +11,17 @@ Name a combatant by the start of its name (z2, tro), by its group (zombie), or a
 """
 
 import argparse
+import shlex
 from inspect import cleandoc
 
-from hitmath.api.inputs import read_toml
-from hitmath.cli import fight_print, options
-from hitmath.cli.fight_actions import COMMANDS
+from hitmath.cli import fight_actions, fight_print, fight_saved, options
+from hitmath.cli.fight_flags import request_for
 from hitmath.errors import HitmathError
 from hitmath.fights.answers import View
 from hitmath.fights.errors import UnansweredError
-from hitmath.fights.request import read_fight_request
-from hitmath.rules.rulesets import RULESETS
+from hitmath.fights.names import candidates
+
+COMMANDS = {kind.__name__.lower(): kind() for kind in (*fight_actions.COMMANDS, *fight_saved.COMMANDS)}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,26 +49,35 @@ def _add_shared(parser: argparse.ArgumentParser, default: str | None) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    action = COMMANDS[args.command].action(args) | ({} if args.seed is None else {"seed": args.seed})
-    fields = {name: getattr(args, name) for name in ("fight", "bestiary", "preview", "key")}
+    command = COMMANDS[args.command]
+    action = command.action(args) | ({} if args.seed is None else {"seed": args.seed})
+    request = request_for(args, action=action, preview=args.preview, key=args.key)
     try:
-        answer = read_fight_request(fields | {"action": action, "rules": _rules(args)}).run()
+        answer = request.run()
     except UnansweredError as error:
-        looked = read_fight_request({"fight": args.fight}).run()
-        assert isinstance(looked, View)
-        raise _Advice(error.message, fight_print.prompts(looked, args.fight, color=False)) from None
+        lines = fight_print.prompts(_look(args), args.fight, color=False)
+        raise _Advice(f"{error.message.partition('. ')[0]}.", lines) from None
+    except HitmathError:
+        if command.leads:
+            _refuse_if_swapped(args, getattr(args, command.leads))
+        raise
     if args.json or not isinstance(answer, View):
         options.print_json(answer)
     else:
         print("\n".join(fight_print.report(answer, args, options.wants_color())))
 
 
-def _rules(args: argparse.Namespace) -> object:
-    """The fight keeps house rules themselves, and not the name of their file."""
-    if args.rules is None or args.rules.lower() in RULESETS:
-        return args.rules
-    options.rules_from(args)  # Refuses what is neither a name nor a file of house rules.
-    return read_toml(args.rules)
+def _look(args: argparse.Namespace) -> View:
+    view = request_for(args).run()
+    assert isinstance(view, View)
+    return view
+
+
+def _refuse_if_swapped(args: argparse.Namespace, first: str) -> None:
+    """`heal mira 5` is an easy slip for `heal 5 mira`."""
+    combatants, (*others, last) = _look(args).combatants, args.targets
+    if candidates(combatants, first) and not candidates(combatants, last):
+        raise HitmathError(f"The targets come last: hitmath fight {shlex.join([args.command, last, first, *others])}")
 
 
 class _Advice(HitmathError):
@@ -78,4 +88,4 @@ class _Advice(HitmathError):
         self.lines = lines
 
     def __str__(self) -> str:
-        return "\n".join([self.message.partition(". ")[0].rstrip(".") + ".", *self.lines])
+        return "\n".join([self.message, *self.lines])

@@ -1,45 +1,15 @@
-"""The fight commands. Each is a class: its help, its arguments, and the action that they stand for."""
+"""The fight commands that go in the log."""
 
 import argparse
 import re
-from typing import ClassVar
 
 import msgspec
 
 from hitmath.cli import fight_flags as flags
 from hitmath.cli import options
 from hitmath.cli.fight_add import add_combatant_flags, combatant_fields
-from hitmath.cli.fight_flags import Fields, who
+from hitmath.cli.fight_flags import Command, Fields, Parser
 from hitmath.errors import HitmathError, quote
-from hitmath.limits import LOG
-
-Parser = argparse.ArgumentParser
-COMMANDS: dict[str, "Command"] = {}
-
-
-class Command:
-    plain: ClassVar[tuple[str, ...]] = ()
-    """The arguments that are fields of the action just as they are."""
-    logged: ClassVar[bool] = True
-
-    def __init_subclass__(cls) -> None:
-        COMMANDS[cls.__name__.lower()] = cls()
-
-    def arguments(self, parser: Parser) -> None:
-        """Its own arguments."""
-
-    def fields(self, args: argparse.Namespace) -> Fields:
-        """The fields that take some reading."""
-        return {}
-
-    def add_arguments(self, parser: Parser) -> None:
-        self.arguments(parser)
-        if self.logged:
-            flags.add_move(parser)
-
-    def action(self, args: argparse.Namespace) -> Fields:
-        targets = {"targets": who(args.targets)} if "targets" in args else {}
-        return {"do": args.command} | {name: getattr(args, name) for name in self.plain} | targets | self.fields(args)
 
 
 class Add(Command):
@@ -77,6 +47,7 @@ class Hit(Command):
     """
 
     plain = ("attack", "by", "dialect")
+    leads = "attack"
 
     def arguments(self, parser: Parser) -> None:
         parser.add_argument("attack", help='such as "2d6+4 slashing, magic", or a combatant\'s own: "troll: bite"')
@@ -183,6 +154,7 @@ class Heal(Command):
     """
 
     plain = ("amount", "rolls")
+    leads = "amount"
 
     def arguments(self, parser: Parser) -> None:
         parser.add_argument("amount", help="a number, or dice such as 2d4+2")
@@ -208,6 +180,8 @@ class State(Command):
       hitmath fight state stable mira
     """
 
+    leads = "state"
+
     def arguments(self, parser: Parser) -> None:
         parser.add_argument("state", help="concentrating, raging, stable, dead, a condition or a situation; or several")
         flags.add_targets(parser)
@@ -226,6 +200,7 @@ class Defend(Command):
     """
 
     plain = ("defenses", "name", "rounds", "concentration")
+    leads = "defenses"
 
     def arguments(self, parser: Parser) -> None:
         parser.add_argument("defenses", help='such as "resistance (fire)"')
@@ -296,126 +271,4 @@ class Remove(Command):
         flags.add_targets(parser)
 
 
-class Undo(Command):
-    """Take back the last action, whole.
-
-    examples:
-      hitmath fight undo
-    """
-
-    logged = False
-
-
-class Redo(Undo):
-    """Put back the last action undone, with the same dice.
-
-    examples:
-      hitmath fight redo
-    """
-
-
-class Show(Undo):
-    """Show the fight, or all about some combatants.
-
-    examples:
-      hitmath fight show
-      hitmath fight show troll
-      hitmath fight show --json
-    """
-
-    def arguments(self, parser: Parser) -> None:
-        parser.add_argument("details", nargs="*", metavar="WHO", help="list its defenses, saves and actions")
-
-
-class Log(Undo):
-    """List the actions so far.
-
-    examples:
-      hitmath fight log
-      hitmath fight log 5
-    """
-
-    def arguments(self, parser: Parser) -> None:
-        parser.add_argument("count", nargs="?", type=int, default=LOG, metavar="N", help="only the last N")
-
-    def fields(self, args: argparse.Namespace) -> Fields:
-        return {"do": "show", "log": args.count}
-
-
-class New(Undo):
-    """Start another fight, and make it the current one.
-
-    examples:
-      hitmath fight new crypt
-      hitmath fight new bridge --rules pf1
-      hitmath fight new --rules house.toml
-    """
-
-    plain = ("name",)
-
-    def arguments(self, parser: Parser) -> None:
-        parser.add_argument("name", nargs="?")
-        options.add_rules(parser)
-
-
-class List(Undo):
-    """List the saved fights.
-
-    examples:
-      hitmath fight list
-    """
-
-    def fields(self, args: argparse.Namespace) -> Fields:
-        return {"do": "show"}
-
-
-class Use(Undo):
-    """Make a saved fight the current one.
-
-    examples:
-      hitmath fight use crypt
-    """
-
-    plain = ("name",)
-
-    def arguments(self, parser: Parser) -> None:
-        parser.add_argument("name")
-
-
-class Delete(Use):
-    """Delete a saved fight, for good.
-
-    examples:
-      hitmath fight delete crypt
-    """
-
-
-class Export(Undo):
-    """Print the whole fight, with its log, as JSON.
-
-    examples:
-      hitmath fight export > crypt.json
-    """
-
-
-class Import(Undo):
-    """Save an exported fight as a new one.
-
-    examples:
-      hitmath fight import crypt.json
-      hitmath fight import crypt.json --as "crypt again"
-    """
-
-    plain = ("name",)
-
-    def arguments(self, parser: Parser) -> None:
-        parser.add_argument("file", help="what export printed, or - for standard input")
-        parser.add_argument("--as", dest="name", metavar="NAME", help="what to call it (default: its own name)")
-
-    def fields(self, args: argparse.Namespace) -> Fields:
-        content = options._read(args.file)
-        try:  # PowerShell's > writes UTF-16.
-            text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-            return {"export": msgspec.json.decode(text, type=Fields)}
-        except (ValueError, RecursionError) as error:
-            raise HitmathError(f"{quote(args.file)} is not an exported fight: {str(error)[:200]}.") from None
+COMMANDS = (Add, Hit, Amend, Answer, Next, Initiative, Heal, Temp, State, Defend, Dispel, Set, Rest, Remove)

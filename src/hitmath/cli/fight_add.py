@@ -2,16 +2,16 @@
 
 import argparse
 import os
+import re
 
 import msgspec
 
 from hitmath import catalog
 from hitmath.api.inputs import changed, ruleset
 from hitmath.cli import options
-from hitmath.cli.fight_flags import Fields, pairs
+from hitmath.cli.fight_flags import Fields, pairs, request_for
 from hitmath.errors import HitmathError
-from hitmath.fights.request import setup_of
-from hitmath.rules.rulesets import Ruleset
+from hitmath.fights.request import setup_for
 
 
 def add_combatant_flags(parser: argparse.ArgumentParser) -> None:
@@ -41,27 +41,23 @@ def combatant_fields(args: argparse.Namespace) -> Fields:
     # A character called Mage is not the bestiary's. One based on it is: add mage --as Mira --character
     if args.monster or ("character" in (args.state or ()) and not args.called):
         return fields | {"name": args.called or what, "creature": changes}
-    _check_known(what, args)
-    return fields | {"creature": changes | {"name": what}}
+    return fields | {"creature": changes | {"name": _known(what, counted, args)}}
 
 
-def _check_known(name: str, args: argparse.Namespace) -> None:
-    """Someone who gives hit points to an unknown name is typing a combatant in."""
-    if args.hp is None and args.max_hp is None:
-        return
-    rules, bestiary = _rules(args)
+def _known(name: str, counted: bool, args: argparse.Namespace) -> str:
+    """`3 zombies` will do. Someone who gives hit points to an unknown name is typing a combatant in."""
+    setup = setup_for(request_for(args))
+    shelf = setup.bestiary or ruleset(setup.rules).bestiary
+    singulars = (name.removesuffix("s"), name.removesuffix("es"), re.sub("ves$", "f", name), re.sub("ies$", "y", name))
     try:
-        catalog.find(name, bestiary or rules.bestiary)
+        known = (spelling for spelling in (name, *singulars * counted) if catalog.lookup(spelling, shelf))
+        return next(known, None) or catalog.find(name, shelf).name
     except HitmathError as error:
-        raise HitmathError(f"To type in a combatant, add --character or --monster. {error.message}") from None
-
-
-def _rules(args: argparse.Namespace) -> tuple[Ruleset, str | None]:
-    saved = setup_of(args.fight)
-    return options.rules_from(args) if args.rules else ruleset(saved.rules), args.bestiary or saved.bestiary
+        typed = args.hp is not None or args.max_hp is not None
+        raise HitmathError("To type in a combatant, add --character or --monster. " * typed + error.message) from None
 
 
 def _from_file(path: str, args: argparse.Namespace) -> object:
-    rules, _ = _rules(args)
+    rules = ruleset(setup_for(request_for(args)).rules)
     creature = catalog.choose(options.creatures_in(path, args, rules), None)
     return msgspec.to_builtins(changed(creature, options.target_changes(args)))

@@ -1,15 +1,54 @@
-"""Arguments that several fight commands share, and the words that people really type for them."""
+"""What the fight commands share: their base, common arguments, and the words that people really type for them."""
 
 import argparse
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
+from hitmath.api.inputs import read_toml
 from hitmath.cli import options
 from hitmath.errors import HitmathError, quote
 from hitmath.fights.names import ALL
+from hitmath.fights.request import FightRequest, read_fight_request
 from hitmath.rules.reactions import REACTIONS
+from hitmath.rules.rulesets import RULESETS
 
 Fields = dict[str, Any]
+Parser = argparse.ArgumentParser
+
+
+class Command:
+    """A fight command. A subclass is named after it, and its docstring is the help."""
+
+    plain: ClassVar[tuple[str, ...]] = ()
+    """The arguments that are fields of the action just as they are."""
+    leads: ClassVar[str] = ""
+    """The argument that comes before the targets."""
+    logged: ClassVar[bool] = True
+
+    def arguments(self, parser: Parser) -> None:
+        """Its own arguments."""
+
+    def fields(self, args: argparse.Namespace) -> Fields:
+        """The fields that take some reading."""
+        return {}
+
+    def add_arguments(self, parser: Parser) -> None:
+        self.arguments(parser)
+        if self.logged:
+            add_move(parser)
+
+    def action(self, args: argparse.Namespace) -> Fields:
+        targets = {"targets": who(args.targets)} if "targets" in args else {}
+        return {"do": args.command} | {name: getattr(args, name) for name in self.plain} | targets | self.fields(args)
+
+
+def request_for(args: argparse.Namespace, **fields: object) -> FightRequest:
+    """A fight keeps house rules themselves, and not the name of their file."""
+    rules = args.rules
+    if rules is not None and rules.lower() not in RULESETS:
+        options.rules_from(args)  # Refuses what is neither a name nor a file of house rules.
+        rules = read_toml(rules)
+    return read_fight_request({"fight": args.fight, "rules": rules, "bestiary": args.bestiary} | fields)
 
 
 def add_targets(parser: argparse.ArgumentParser, how_many: str = "+") -> None:
@@ -58,7 +97,8 @@ def who(words: Iterable[str]) -> list[str]:
     names: list[str] = []
     group, numbered = "", False
     for word in words:
-        for name in (part.strip() for part in word.split(",")) if "form" not in word.lower() else [word]:
+        parts = [word] if word.lower().endswith(" form") else word.split(",")  # "Werewolf, Human Form" is one name.
+        for name in map(str.strip, parts):
             if name.isdecimal() and group:
                 names[len(names) - (not numbered) :] = [f"{group} {name}"]
                 numbered = True

@@ -2,6 +2,7 @@
 
 import argparse
 import shlex
+import sys
 from collections import Counter
 from collections.abc import Iterator
 
@@ -30,7 +31,7 @@ def report(view: View, args: argparse.Namespace, color: bool) -> list[str]:
         seed = view.result.action.seed if view.result.action else 0
         return [
             *lines,
-            paint(f"Nothing was saved. To apply these dice, put --seed {seed} for --preview.", YELLOW, color),
+            paint(f"Nothing was saved. To apply these dice, use --seed {seed} in place of --preview.", YELLOW, color),
         ]
     return lines + prompts(view, args.fight, color)
 
@@ -77,7 +78,8 @@ def _bar(one: CombatantView, color: bool) -> str:
     hp = max(one.hp, 0) * (one.status != "dead")
     filled = max(hp * _BAR // max(one.max_hp, 1), hp > 0)
     style = _GREEN if 2 * hp > one.max_hp else YELLOW if 4 * hp > one.max_hp else RED
-    return paint("█" * filled, style, color) + paint("░" * (_BAR - filled), DIM, color)
+    full, empty = "█░" if (sys.stdout.encoding or "").lower().startswith("utf") else "#."
+    return paint(full * filled, style, color) + paint(empty * (_BAR - filled), DIM, color)
 
 
 def _remarks(one: CombatantView, color: bool) -> str:

@@ -13,9 +13,9 @@ from hitmath.errors import HitmathError, LimitError, listed
 from hitmath.fights import names
 from hitmath.fights.actions import AmendAction, HitAction, Move
 from hitmath.fights.errors import MootError
-from hitmath.fights.hits import with_full_names
+from hitmath.fights.hits import BY_TARGET, with_full_names
 from hitmath.fights.play import play
-from hitmath.fights.state import Combatant, Entry, Setup, State
+from hitmath.fights.state import Entry, Setup, State
 
 _INSTEAD = "Undo back to it, or correct the hit points with set."
 
@@ -24,7 +24,7 @@ def amend(setup: Setup, state: State, newest_first: Iterable[Entry], number: int
     if replace(action, entry=None, seed=None) == AmendAction():
         raise HitmathError("Say what to amend: a save, the outcome, the dice, a reaction or a defense to overrule.")
     log, hit = _since_the_hit(state, newest_first, action)
-    action = replace(with_full_names(action, _targets(state, hit)), entry=hit.number)
+    action = _as_the_hit_names_them(state, hit, action)
     start = state
     for entry in reversed(log):
         start = start.after(entry.before)
@@ -43,7 +43,7 @@ def amend(setup: Setup, state: State, newest_first: Iterable[Entry], number: int
         action=action,
         text=f"Amended action {hit.number}: {listed(_changes(action))}.",
         hits=[struck for struck in redone.hits if isinstance(was, str) or struck not in was.hits],
-        events=[*redone.events, *_consequences(old, new, hit.number)] or ["Nothing changes."] * (redone == was),
+        events=[*redone.events, *_consequences(old, new, hit.number)] or ["No number changes."] * (amended == state),
         before=amended.change_to(state),
         after=state.change_to(amended),
     )
@@ -80,9 +80,13 @@ def _is_meant(state: State, entry: Entry, action: AmendAction) -> bool:
     return all(any(one.id in hit for one in group) for group in groups)
 
 
-def _targets(state: State, hit: Entry) -> list[Combatant]:
-    """The hit's targets that are still in the fight."""
-    return [state.combatants[struck.id] for struck in hit.hits if struck.id in state.combatants]
+def _as_the_hit_names_them(state: State, hit: Entry, action: AmendAction) -> AmendAction:
+    """The first zombie may have been given a number since."""
+    now = [(state.combatants[struck.id], struck.name) for struck in hit.hits if struck.id in state.combatants]
+    then = {one.name: name for one, name in now}
+    action = with_full_names(action, [one for one, _ in now])
+    renamed = {field: {then[name]: said for name, said in getattr(action, field).items()} for field in BY_TARGET}
+    return replace(action, entry=hit.number, **renamed)
 
 
 def _replay(setup: Setup, state: State, moves: list[tuple[int, Move]]) -> tuple[State, dict[int, Entry | str]]:
@@ -101,7 +105,7 @@ def _replay(setup: Setup, state: State, moves: list[tuple[int, Move]]) -> tuple[
         except MootError as error:
             entries[number] = error.message
         except HitmathError as error:
-            raise HitmathError(f"With that amendment, action {number} does not work. {error.message}") from None
+            raise HitmathError(f"Nothing was amended, since action {number} would not work. {error.message}") from None
     return state, entries
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hitmath.api.inputs import action_turn, turn_for
 from hitmath.catalog.names import choices
-from hitmath.errors import HitmathError, NotationError, printable
+from hitmath.errors import HitmathError, LimitError
 from hitmath.fights import names
 from hitmath.fights.actions import AmendAction, HitAction
 from hitmath.fights.prompts import lapse_offers, require_answers
@@ -27,16 +27,16 @@ from hitmath.rules.turns import INCAPACITATING, exposure
 
 _Ruled = TypeVar("_Ruled", HitAction, AmendAction)
 _BEFORE_A_HIT = ("undead-fortitude", "massive-damage", "death-save", "stabilize", "rage")
+BY_TARGET = ("saves", "reactions", "overrule")
 _SHOWN = 200
 
 
 def hit(table: Table, action: HitAction) -> HitAction:
     chosen = table.select(action.targets)
-    attack, attacker = _attack(table, action)
+    attack, attacker, by, written = _attack(table, action)
     action = replace(with_full_names(action, chosen), targets=full_names(chosen), by=attacker and attacker.name)
-    written = " ".join(printable(action.attack).split())
-    by = f" by {attacker.name}" if attacker and ":" not in written else ""
-    table.text = f"Hit{by} on {named(chosen)}: {written[:_SHOWN]}{'...' * (len(written) > _SHOWN)}"
+    written = " ".join(written.split())
+    table.text = f"Hit{f' by {by}' * bool(by)} on {named(chosen)}: {written[:_SHOWN]}{'...' * (len(written) > _SHOWN)}"
     holders = {effect.held_by for one in chosen for effect in one.effects}
     require_answers(table, [one for one in table.combatants.values() if one.id in holders], ["concentration"])
     targets = table.living(require_answers(table, chosen, _BEFORE_A_HIT))
@@ -50,22 +50,27 @@ def hit(table: Table, action: HitAction) -> HitAction:
 
 
 def with_full_names(action: _Ruled, targets: Collection[Combatant]) -> _Ruled:
-    fields = ("saves", "reactions", "overrule")
-    return replace(action, **{name: names.by_name(targets, getattr(action, name), "in this hit") for name in fields})
+    return replace(action, **{name: names.by_name(targets, getattr(action, name), "in this hit") for name in BY_TARGET})
 
 
-def _attack(table: Table, action: HitAction) -> tuple[Attack, Combatant | None]:
-    """The attack, and who makes it if that is known."""
+def _attack(table: Table, action: HitAction) -> tuple[Attack, Combatant | None, str, str]:
+    """The attack, who makes it if that is known, and the words for both."""
     everyone = table.combatants.values()
     attacker = None if action.by is None else names.select_one(everyone, action.by)
-    owner, colon, own = action.attack.rpartition(":")
-    if not colon or "," in owner[:1] or not names.candidates(everyone, owner):
-        return _only(turn_for(action.attack, table.rules, table.bestiary, action.dialect), None), attacker
-    group = names.select(everyone, [owner])
-    acting = [one for one in group if len(group) == 1 or one.id == table.clock.turn]
-    creature = replace((acting or group)[0].creature, name=(acting or group)[0].name)
-    turn = action_turn(creature, own.strip(), table.rules, action.dialect)
-    return _only(turn, creature), attacker or (acting[0] if acting else None)
+    whose, colon, own = action.attack.rpartition(":")
+    if not colon or not names.candidates(everyone, whose):
+        attack = _only(turn_for(action.attack, table.rules, table.bestiary, action.dialect), None)
+        return attack, attacker, attacker.name if attacker else "", action.attack
+    group = names.select(everyone, [whose])
+    acting = [one for one in group if len(group) == 1 or one.id == (attacker.id if attacker else table.clock.turn)]
+    owner = (acting or group)[0]
+    if attacker and attacker not in acting:
+        raise HitmathError(f"That is an attack of {owner.name}, and not of {attacker.name}.")
+    if any(one.creature.actions != owner.creature.actions for one in acting or group):
+        raise HitmathError(f"They have different attacks. Say whose: {choices(full_names(group))}.")
+    creature = replace(owner.creature, name=owner.name)
+    attack = _only(action_turn(creature, own.strip(), table.rules, action.dialect), creature)
+    return attack, owner if acting else None, owner.name if acting else owner.name.rstrip("0123456789 "), own
 
 
 def _only(turn: Turn, owner: Creature | None) -> Attack:
@@ -93,12 +98,13 @@ def _land(table: Table, action: HitAction, attack: Attack, one: Combatant) -> Hi
 
         # The target's own checks decide which dice count. They come out the same the second time.
         landed = land(_shared_dice(table, attack, land(None).outcome) if action.rolls is None else action.rolls)
-    except NotationError:
-        raise
     except HitmathError as error:
         why = [note for note in exposed.assumed if "is critical" in note and "critical" in error.message]
-        raise type(error)(" ".join([f"{one.name}: {error.message}", *why])) from None
-    landed.assumed += exposed.assumed
+        kind = LimitError if isinstance(error, LimitError) else HitmathError
+        raise kind(" ".join([f"{one.name}: {error.message}", *why])) from None
+    # That a printed "(from stoneskin)" is on is a default. That a spell was cast in this fight is not.
+    known = tuple(f"[{name}] is taken to be on." for name in (*one.states, *(effect.name for effect in one.effects)))
+    landed.assumed = [*(note for note in landed.assumed if not note.endswith(known)), *exposed.assumed]
     return landed
 
 

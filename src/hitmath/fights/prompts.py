@@ -126,12 +126,13 @@ def _find(table: Table, action: AnswerAction) -> tuple[Combatant, Prompt]:
         else names.candidates(table.combatants.values(), action.prompt)
     )
     own = [pair for pair in found if pair[0] in meant]
-    if len(own) == 1 and not table.replaying:
+    if table.replaying:
+        raise MootError("That prompt is not open.")
+    if len({(one.id, prompt.kind) for one, prompt in own}) == 1:
         return own[0]
     offered = choices([one.name if len(one.prompts) == 1 else one.prompt_id(prompt) for one, prompt in own or found])
-    if own and not table.replaying:
-        raise UnansweredError(f"Say which prompt: {offered}.")
-    raise MootError(f"No open prompt goes by {quote(action.prompt)}. Choose {offered}.")
+    cause = "Several prompts are open" if own else f"No open prompt goes by {quote(action.prompt)}"
+    raise UnansweredError(f"{cause}. Choose {offered}.")
 
 
 def _without(one: Combatant, prompt: Prompt) -> Combatant:
@@ -169,14 +170,15 @@ def _check(table: Table, prompt_id: str, trial: Trial, action: AnswerAction) -> 
     against = f"against {trial.dc}"
     if action.choice in ("yes", "no"):
         return Check(f"{trial.name} {against}, as stated,", [], 0, 0, trial.dc, action.choice == "yes")
-    bare = trial.kind == "death-save" or trial.sides == 100  # With no bonus, the total is the face.
-    face = action.total if bare and action.total in range(1, trial.sides + 1) else action.face
-    if face is None and action.total is not None and trial.sides == 20:
+    if trial.kind == "death-save" and action.total in (1, 20):
+        raise HitmathError(f"If the die showed {action.total}, give that as its face. If not, answer yes or no.")
+    face = action.total if trial.sides == 100 and action.face is None else action.face
+    if face is None and action.total is not None:
         return Check(f"{trial.name} of {action.total} {against}", [], 0, 0, trial.dc, action.total >= trial.dc)
     if trial.bonus is None:
         raise HitmathError(f"The bonus for a {trial.name} is not known. Give the total, or yes or no.")
-    if face is None and action.total is None:
+    if face is None:
         (face,) = table.roller(prompt_id).draw(1, trial.sides)
-    if face is None or not 1 <= face <= trial.sides:
+    if not 1 <= face <= trial.sides:
         raise HitmathError(f"The face of a d{trial.sides} is from 1 to {trial.sides}.")
     return Check(trial.name, [face], face, trial.bonus, trial.dc, passes(table.rules, trial, face))

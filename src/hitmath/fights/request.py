@@ -68,11 +68,11 @@ def read_fight_request(fields: Mapping[str, Any]) -> FightRequest:
     return replace(request, action=read_action(action))
 
 
-def setup_of(name: str | None) -> Setup:
-    """That of this fight or the current one, or the default if there is none yet."""
+def setup_for(request: FightRequest) -> Setup:
+    """That of the request's fight, or of the one that it would start."""
     with transaction("read") as db:
-        fight = Store(db).find(name)
-    return fight.setup if fight else _setup(FightRequest())
+        fight = Store(db).find(request.fight)
+        return _agreed(Store(db), request, fight).setup if fight else _setup(request)
 
 
 def _look(
@@ -95,7 +95,7 @@ def _change(store: Store, request: FightRequest) -> View:
         return view(store, seen[1], _RECENT, replace(seen[2], repeated=True))
     fight, result = _perform(store, request)
     if not request.preview:
-        store.bump(fight if result.number else None)
+        store.bump(fight)
     if key:
         store.remember(key, digest, fight, result)
     return view(store, fight, _RECENT, replace(result, preview=request.preview))
