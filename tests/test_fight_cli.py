@@ -1,0 +1,167 @@
+"""`hitmath fight`, as a game master types it."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from hitmath.cli import main
+from hitmath.cli.fight import COMMANDS
+from hitmath.fights.actions import ACTIONS
+
+FIREBALL = '"DC 15 dex half, 8d6 fire, spell"'
+
+
+@pytest.fixture
+def fight(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("HITMATH_HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, code=0):
+        assert main(["fight", *shlex.split(line, comments=True)]) == code
+        printed = capsys.readouterr()
+        return printed.err if code else printed.out
+
+    return run
+
+
+def hps(fight):
+    return {one["name"]: one["hp"] for one in json.loads(fight("show --json"))["combatants"]}
+
+
+def test_the_fireball_scene_with_a_new_process_for_each_command(fight):
+    def restarted(line):
+        command = [sys.executable, "-m", "hitmath", "fight", *shlex.split(line)]
+        return subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
+
+    for monster in ("2 ogres", "troll", "fire elemental", "mummy", "vrock"):
+        fight(f"add {monster}")
+    fresh = hps(restarted)
+    restarted(f"hit {FIREBALL} all --rolls 6,5,4,3,3,3,2,1 --saved ogre 1 mummy, vrock --failed")
+    burnt = {"Ogre 1": 46, "Ogre 2": 32, "Troll": 57, "Fire Elemental": 102, "Mummy": 32, "Vrock": 98}
+    assert hps(restarted) == burnt
+    assert "save for half" in restarted("amend --saved troll")
+    assert hps(restarted) == burnt | {"Troll": 71}
+    restarted("undo")
+    assert hps(restarted) == burnt
+    restarted("undo")
+    assert hps(restarted) == fresh
+
+
+def test_three_rounds_with_a_wizard_a_barbarian_a_troll_and_zombies(fight):
+    script = """
+        add Mira --character --hp 22 --ac 12 --save con=2
+        add Grog --character --hp 45 --ac 14 --action "Axe: +7 to hit, 1d12+4 slashing, melee"
+        add troll
+        add 2 zombie
+        initiative mira=18 grog=15 troll=12 zombie=5
+        next
+        defend "resistance (bludgeoning, piercing and slashing)" mira --name Stoneskin --concentration mira
+        next
+        state raging grog
+        hit "grog: axe" troll --d20 12 --rolls 10
+        next
+        hit "troll: claw" mira --hit --rolls 4,4
+        answer mira --d20 8
+        next z2
+        hit "zombie: slam" grog --hit --rolls 6
+        next
+        hit "DC 14 dex half, 3d6 fire, spell" troll zombie --rolls 6,6,6 --failed
+        next
+        hit "grog: axe" z1 --hit --rolls 1
+        answer zombie 1 --total 10
+        next
+        hit "troll: claw" mira --hit --rolls 6,6
+        answer no
+        hit "troll: claw" mira --hit --rolls 3,3
+        next mira
+        answer --d20 11
+        next
+        heal 2d4+2 mira --rolls 2,3
+        next
+        answer grog no
+    """
+    for line in script.strip().splitlines():
+        fight(line)
+    assert fight("").splitlines() == [
+        "fight 1 (5e-2014), round 3",
+        "  18  Mira      ███░░░░░░░   7/22",
+        "  15  Grog      █████████░  42/45",
+        "> 12  Troll     ████████░░  72/84",
+        "   5  Zombie 1  █░░░░░░░░░   1/22",
+        "   5  Zombie 2  █░░░░░░░░░   4/22",
+    ]
+
+
+def test_each_prompt_prints_a_command_that_answers_it(fight):
+    fight("add \"Sir O'Dodd\" --character --hp 50 --concentrating --defenses 'uncanny dodge' --fight 'the keep'")
+    printed = fight("hit '9 slashing' sir --fight 'the keep'")
+    assert fight("next", 2).count("hitmath fight answer") == 2
+    for _ in range(2):
+        printed = fight(printed.split("    hitmath fight ")[1].splitlines()[0])
+    assert "?" not in printed
+    assert hps(fight) == {"Sir O'Dodd": 46}
+
+
+def test_a_preview_gives_the_seed_that_applies_it(fight):
+    fight("add troll")
+    *shown, last = fight(f"hit {FIREBALL} troll --preview").splitlines()
+    assert hps(fight) == {"Troll": 84}
+    assert fight(f"hit {FIREBALL} troll --seed {last.split('--seed ')[1].split()[0]}").splitlines() == shown
+
+
+def test_a_character_is_not_looked_up_and_an_unknown_name_is_not_made_up(fight):
+    fight("add Mage --character --hp 9")
+    assert json.loads(fight("--json"))["combatants"][0]["actions"] == {}
+    assert "--character or --monster" in fight("add zombi --hp 9", 2)
+
+
+@pytest.mark.parametrize(("slip", "right"), [("heal troll 5", "heal 5 troll"), ("hit t '8 fire'", "hit '8 fire' t")])
+def test_targets_given_first_get_the_right_command(fight, slip, right):
+    fight("add troll")
+    assert fight(slip, 2).endswith(f"hitmath fight {right}\n")
+
+
+def test_files_of_creatures_house_rules_and_exports(fight, tmp_path):
+    (tmp_path / "house.toml").write_text('round_up = true\ntypes = ["void"]')
+    (tmp_path / "boss.txt").write_text("resistance (void)")
+    fight("new keep --rules house.toml")
+    fight("add boss.txt --as Boss --hp 30")
+    (tmp_path / "house.toml").unlink()
+    fight("hit '7 void' boss")
+    (tmp_path / "keep.json").write_text(fight("export"), "utf-16")
+    assert "already a fight" in fight("import keep.json", 2)
+    fight("import keep.json --as copy")
+    assert hps(fight) == {"Boss": 26}
+    assert "not an exported fight" in fight("import boss.txt", 2)
+
+
+def test_names_stay_text(fight):
+    name = shlex.quote("[b]x\x1b[2J{0}%s")
+    lines = (f"new {name}", f"add {name} --monster --hp 5", "hit '1 fire' all", "show all", "log", "list")
+    for printed in map(fight, lines):
+        assert "[b]x\ufffd[2J{0}%s" in printed
+        assert "\x1b" not in printed
+
+
+def test_every_action_has_a_command():
+    assert set(ACTIONS) <= set(COMMANDS)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_examples_and_json(command, capsys):
+    with pytest.raises(SystemExit):
+        main(["fight", command, "--help"])
+    printed = capsys.readouterr().out
+    assert f"\n  hitmath fight {command}" in printed
+    assert "--json" in printed
+
+
+def test_a_plain_hit_loads_no_fights():
+    script = (
+        "import sys; from hitmath.cli import main; main(['hit', '8 fire', '--json']);"
+        "sys.exit(bool({'sqlite3', 'hitmath.fights'} & set(sys.modules)))"
+    )
+    subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
