@@ -20,7 +20,7 @@ ATTACKS = 1_000
 """Attacks in one round."""
 DEFENSES = 200
 """Defenses on one target."""
-ALTERNATIVES = 2_000
+ALTERNATIVES = 512
 """Ways to assign resistances to the types of one hit."""
 READINGS = 64
 """Ways to read the typeless and two-type damage of one hit."""
@@ -40,9 +40,9 @@ ROWS = 100_000
 """Rows in one sheet of creatures, empty ones included."""
 COLUMNS = 500
 """Columns in one sheet of creatures."""
-OUTCOMES = 2_000_000
+OUTCOMES = 250_000
 """From the lowest total to the highest, in any one distribution."""
-WORK = 2_000_000_000
+WORK = 1_500_000_000
 """Steps of arithmetic for one set of odds. A step takes about a nanosecond."""
 ROUNDS = 1_000
 """Rounds that `killed_by` covers."""
@@ -50,8 +50,12 @@ BUILDS = 500
 """Builds in one sweep."""
 CELLS = 500_000
 """Builds times targets times rounds in one sweep."""
-SWEEP_WORK = 60_000_000_000
+SWEEP_WORK = 20_000_000_000
 """Steps of arithmetic for one sweep."""
+CURVES = 12
+"""Builds in one chart of a single target."""
+THREADS = 4
+"""HTTP requests of one op that are worked on at once. Others wait their turn."""
 SAMPLES = 10_000_000
 """Totals drawn by one `sample`."""
 COMBATANTS = 200

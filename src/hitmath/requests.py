@@ -173,6 +173,13 @@ OPS = (*REQUESTS, "fight")
 """A fight's request is in `hitmath.fights.request`, which is imported only when one comes."""
 
 
+def request_types() -> "dict[str, type[Request | FightRequest]]":
+    """The type of every op, to make schemas from."""
+    from hitmath.fights.request import FightRequest
+
+    return {**REQUESTS, "fight": FightRequest}
+
+
 def hit_answer(hit: Hit) -> Answer:
     fields = {name: value for name, value in msgspec.to_builtins(hit).items() if value is not None or name == "saved"}
     return fields | {"rolls": hit.rolls, "explanation": hit.explain(), "line": hit.line()}

@@ -145,7 +145,7 @@ def _base(target: Target, rules: Ruleset, bestiary: str | None) -> Creature:
     return catalog.choose(read_creatures(target.statblock, rules.words), target.name)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _plain_defenses(text: str, words: Vocabulary) -> Creature | None:
     """Text that is clearly no name needs no look-up."""
     if text.strip() and not re.match(

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from hitmath.catalog import BESTIARIES
 from hitmath.model.words import STATES
 from hitmath.notation.attack import FLAGS
 from hitmath.notation.scanner import DIALECTS
@@ -22,6 +23,7 @@ class Words(Struct, kw_only=True):
     reactions: tuple[str, ...] = REACTIONS
     dialects: tuple[str, ...] = DIALECTS
     rulesets: tuple[str, ...] = tuple(RULESETS)
+    bestiaries: tuple[str, ...] = BESTIARIES
 
 
 def words_of(rules: Ruleset) -> Words:

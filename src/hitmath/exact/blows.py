@@ -96,7 +96,7 @@ class BlowOdds:
         return on_the_total.odds([result[0]], dice.work) if on_the_total else result
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _layout(plan: Plan, watch: Watch) -> tuple[list[_Fed], _Group | None]:
     """A plan's independent groups, and what is then done to their total."""
     start, marks, counted = tuple(plan.start), watch.marks(plan), watch.counted(plan)
@@ -158,7 +158,8 @@ def _steps(operations: Iterable[Operation]) -> int:
 def _joined(one: Marked, other: Marked, dice: DiceOdds) -> Marked:
     if len(one) == len(other) == 1 and 0 in one and 0 in other:
         return {0: dice.work.convolve(one[0], other[0])}
-    dice.work.spend(len(one) * len(other) * CALL)
+    widest = max(len(dist.p) for dist in one.values()) + max(len(dist.p) for dist in other.values())
+    dice.work.spend(len(one) * len(other) * (CALL + 60 * widest))  # Each sum is also kept, which costs memory.
     shares: dict[int, list[Dist]] = {}
     for a, first in one.items():
         for b, second in other.items():

@@ -109,7 +109,7 @@ class DiceOdds:
     def _keep_highest(self, die: Dist, count: int, keep: int) -> Dist:
         """Condition on the lowest face that is kept, and on how many dice beat it."""
         faces = len(die.p)
-        self.work.spend(faces * (10 * CALL + keep * (CALL + 15 * count + keep * faces * faces // 24)))
+        self.work.spend(faces * (10 * CALL + keep * (CALL + 100 * (count - keep + 1) + keep * faces * faces // 24)))
         ways = _log_ways(count, keep)
         shares = []
         for place in np.flatnonzero(die.p).tolist():

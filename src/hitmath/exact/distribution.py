@@ -163,6 +163,14 @@ class Work:
             self.cut_off += 1e-300  # A tail too small for a float.
         return Dist(a.low + b.low, p).trimmed()
 
+    def power(self, dist: Dist, count: int) -> Dist:
+        """The sum of so many independent copies, by squaring."""
+        if count == 1:
+            return dist
+        half = self.power(dist, count // 2)
+        whole = self.convolve(half, half)
+        return self.convolve(whole, dist) if count % 2 else whole
+
     def _by_fft(self, a: Floats, b: Floats) -> Floats:
         size = len(a) + len(b) - 1
         padded = 1 << size.bit_length()
@@ -216,4 +224,4 @@ class Work:
 
 
 def convolution_cost(m: int, n: int) -> int:
-    return CALL + (m * n // 4 + 12 * (m + n) if m * n <= _DIRECT else 250 * (m + n))
+    return CALL + (m * n // 3 + 12 * (m + n) if m * n <= _DIRECT else 250 * (m + n))

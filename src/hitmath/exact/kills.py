@@ -124,11 +124,10 @@ class Siege:
 
     def _remove(self, dist: Dist, at: int) -> Dist:
         """Count the outcomes from a value up as kills, and return the rest."""
-        if dist.high < at:
-            return dist.capped(self.deepest)
-        alive, dead = dist.split(at)
-        self.killed += dead.mass
-        return alive
+        if dist.high >= at:
+            dist, dead = dist.split(at)
+            self.killed += dead.mass
+        return dist.capped(self.deepest)
 
     def _land(self, dist: Dist, branch: Branch) -> Iterator[tuple[State, Dist]]:
         """One hit, for a target on which more than the total of a round matters."""

@@ -50,11 +50,18 @@ class Odds:
     """The damage taken in the first round, and the chance of a kill round by round."""
 
     def __init__(
-        self, rules: Ruleset, turns: Sequence[Turn], guard: Guard, target: Creature, rounds: int, dodges: bool
+        self,
+        rules: Ruleset,
+        turns: Sequence[Turn],
+        guard: Guard,
+        target: Creature,
+        rounds: int,
+        dodges: bool,
+        work: Work | None = None,
     ) -> None:
         self._rules, self._turns, self._guard, self._dodges = rules, turns, guard, dodges
         self.target = target
-        self._work = Work()
+        self._work = work or Work()
         problem = Problem(rules, turns, self._work, dodges)
         self._round, self._dist = problem.first_round(guard, target, survival=rounds > 0)
         self.mean = float(self._dist.values @ self._dist.p)
@@ -122,7 +129,7 @@ class Odds:
     @cached_property
     def prevented(self) -> dict[str, float] | None:
         """For each defense that matters, how much higher the mean would be without it. None if too costly."""
-        problem = Problem(self._rules, self._turns, Work(limits.WORK // 2), self._dodges)
+        problem = Problem(self._rules, self._turns, Work(limits.WORK // 4), self._dodges)
         interests, prevented = problem.interests(), {}
         means = {narrowed(self._rules, self._guard, *interests): self.mean}
         for defense in dict.fromkeys(self._guard.defenses):
@@ -174,14 +181,16 @@ class Odds:
 
     @cached_property
     def house_rules(self) -> list[str]:
-        """The house rules that change these odds."""
-        rounds = len(self.killed_by)
-        return [
-            text
-            for text, rules in self._rules.house_rules
-            for other in [Odds(rules, self._turns, self._guard, self.target, rounds, self._dodges)]
-            if other.pmf != self.pmf or other.killed_by != self.killed_by
-        ]
+        """The house rules that change these odds, and any that it is too costly to rule out."""
+        rounds, work = len(self.killed_by), Work(limits.WORK // 2)
+        applied = []
+        for text, rules in self._rules.house_rules:
+            with suppress(LimitError):
+                other = Odds(rules, self._turns, self._guard, self.target, rounds, self._dodges, work)
+                if other.pmf == self.pmf and other.killed_by == self.killed_by:
+                    continue
+            applied.append(text)
+        return applied
 
     def explain(self, color: bool = False) -> str:
         """A summary, a histogram and the kill curve, as text."""

@@ -103,7 +103,9 @@ class Matchup:
         if landing.outcome == "miss" and all(damage.when != "on miss" for damage in attack.damage):
             return {0: certain(0)}
         if (found := self.blows.get((attack, landing))) is None:
-            self.dice.work.spend(20 * CALL * (1 + len(self.guard.defenses) // 4) * len(attack.damage))
+            self.dice.work.spend(
+                CALL * sum([len(d.parts) for d in attack.damage], 1) * (15 + 10 * len(self.guard.defenses))
+            )
             blow = blow_for(self.rules, self.guard, attack, landing)
             watch = replace(self.watch, dealt=True) if "vex" in attack.flags else self.watch
             found = self.blows[attack, landing] = blow, self._odds.of(blow, watch)
@@ -153,6 +155,9 @@ class Round:
         for place, line in enumerate(self.matchup.script.lines):
             acting, waiting = _who_acts(line, states)
             for repeat in range(line.attack.count, 0, -1):
+                if repeat > 1 and land is None and (rest := self._all_at_once(place, acting, repeat)):
+                    acting = rest
+                    break
                 shares: dict[State, list[Dist]] = {}
                 for state, dist in acting.items():
                     for branch in self.branches(place, state, repeat == 1 or not line.once):
@@ -165,8 +170,19 @@ class Round:
             states = merged([*acting.items(), *waiting]) if waiting else acting
         return states
 
+    def _all_at_once(self, place: int, acting: States, repeats: int) -> States | None:
+        """The rest of a line in one go, if its attacks do not change the state."""
+        if len(acting) != 1 or self.matchup.script.lines[place].once:
+            return None
+        ((state, dist),) = acting.items()
+        first, *others = self.branches(place, state, True)
+        if others or first.state != state:
+            return None
+        return {state: self.work.convolve(dist, self.work.power(first.damage, repeats))}
+
     def branches(self, place: int, state: State, last: bool) -> list[Branch]:
         if (found := self._branches.get((place, state, last))) is None:
+            self.work.spend(4 * CALL)
             line = self.matchup.script.lines[place]
             cases, chances = self.chances(place, bool(state.vex & line.attacker or state.inflicted & line.advantage_if))
             found = self._branches[place, state, last] = [

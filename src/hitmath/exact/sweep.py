@@ -12,7 +12,7 @@ from msgspec import Struct
 from hitmath import limits
 from hitmath.errors import HitmathError, LimitError
 from hitmath.exact import notes
-from hitmath.exact.distribution import Work
+from hitmath.exact.distribution import CALL, Work
 from hitmath.exact.kills import Siege, counted_down, only_counts_down
 from hitmath.exact.problem import Problem, narrowed
 from hitmath.exact.rounds import Matchup, Round
@@ -197,6 +197,7 @@ class _Build:
         return ((key[0], places) for key, places in groups.items())
 
     def fill(self, guard: Guard, opponents: list[Opponent], rows: list[Row], keys: list[str]) -> None:
+        self.work.spend(15 * CALL)
         round_, dist = self.problem.first_round(guard, opponents[0].creature, survival=self.rounds > 0)
         mean, matchup = float(dist.values @ dist.p), round_.matchup
         if (known := (matchup, len(matchup.blows))) not in self._notes:

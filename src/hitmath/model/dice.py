@@ -143,8 +143,8 @@ def bounds(expr: Expr) -> tuple[int, int]:
         return -high, -low
     if isinstance(expr, Product):
         ends = [1]
-        for factor in expr.factors:
-            ends = [end * bound for end in (min(ends), max(ends)) for bound in bounds(factor)]
+        for pair in map(bounds, expr.factors):
+            ends = [end * bound for end in (min(ends), max(ends)) for bound in pair]
         return min(ends), max(ends)
     lows, highs = [], []
     for low, high in map(bounds, expr.terms if isinstance(expr, Sum) else expr.members):

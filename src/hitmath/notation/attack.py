@@ -28,7 +28,7 @@ _CONTRADICTIONS = (
 )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def parse_turn(text: str, dialect: str | None = None, words: Vocabulary = STANDARD) -> Turn:
     check_text(text, "The attack")
     if dialect is not None and dialect.lower() not in DIALECTS:
@@ -105,8 +105,8 @@ class _Clauses:
         start = scan.at
         amount = read_sum(scan)
         if scan.token == "to":
-            self.put("to_hit", amount)
-            return scan.expect("to hit")
+            scan.expect("to hit")
+            return self.put("to_hit", amount)
         parts = read_damage(scan, amount)
         if signed and scan.tokens[start] == "+" and not parts[0].types:
             raise scan.error(f'Is this an attack roll? Write "{scan.written(start, scan.at)} to hit".', start)

@@ -31,7 +31,7 @@ _STATEMENT = re.compile(r'(?:&amp;|"[^"\n]*"|\([^()\n]*\)|[^;\n])+')
 _EXAMPLE = "For example: resistance 5 (weapons/magic); immunity (poison)."
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def parse_defenses(text: str, words: Vocabulary = STANDARD) -> tuple[Defense, ...]:
     check_text(text, "The list of defenses")
     defenses = tuple(_defenses(text.translate(PLAIN).replace("\r", "\n"), words))

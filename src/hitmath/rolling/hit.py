@@ -82,14 +82,14 @@ def resolve(
     return hit
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _simply_lands(guard: Guard, attack: Attack) -> bool:
     if attack.count != 1:
         raise HitmathError(f"{attack.count}x is several attacks. Resolve one at a time, or ask for the turn's odds.")
     return attack.to_hit is None and not attack.flags and not guard.checks and not saves_of(attack)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _ready(rules: Ruleset, guard: Guard, attack: Attack, landing: Landing) -> _Ready:
     _simply_lands(guard, attack)
     blow = blow_for(rules, guard, attack, landing)

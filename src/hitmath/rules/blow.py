@@ -133,7 +133,7 @@ def _rolled_for(rules: Ruleset, attack: Attack, damage: Damage, landing: Landing
         yield amount
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _outline(rules: Ruleset, guard: Guard, attack: Attack, landing: Landing) -> Outline:
     readings = _readings(rules, guard, attack, landing)
     doubts, default = [], ""

@@ -1,11 +1,12 @@
 """A target's guard: the defenses that are on right now."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from hitmath.errors import HitmathError, listed, quote, suggest
+from hitmath.errors import HitmathError, NotationError, listed, quote, suggest
 from hitmath.model.defense import NOTES, Defense
 from hitmath.model.words import ENERGY, STATES
 from hitmath.notation.defenses import parse_defenses
@@ -47,10 +48,10 @@ class Guard:
         return (best.amount or 0) if (best := self.best(kind)) else 0
 
 
-guard_of = lru_cache(maxsize=4096)(Guard)
+guard_of = lru_cache(maxsize=1024)(Guard)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def guard_for(rules: Ruleset, text: str, states: tuple[str, ...] = (), overrule: tuple[str, ...] = ()) -> Guard:
     defenses = list(_unpacked(rules, parse_defenses(text, rules.words), states))
     _check_states(states, defenses)
@@ -104,7 +105,8 @@ def _check_states(states: tuple[str, ...], defenses: list[Defense]) -> None:
 def _named(rules: Ruleset, statement: str, defenses: list[Defense]) -> list[Defense]:
     """The defenses that a statement names: in full, by their kind or by their source."""
     found = [defense for defense in defenses if statement.lower().strip() in (defense.kind, defense.source.lower())]
-    found = found or [defense for defense in parse_defenses(statement, rules.words) if defense in defenses]
+    with suppress(NotationError):
+        found = found or [defense for defense in parse_defenses(statement, rules.words) if defense in defenses]
     if not found or not statement.strip():
         has = "; ".join(str(defense) for defense in defenses if defense.kind not in NOTES) or "none"
         raise HitmathError(f"The target has no {quote(statement)} to overrule. Its defenses: {has}.")

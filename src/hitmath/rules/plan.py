@@ -80,7 +80,7 @@ class Plan(Struct, frozen=True, eq=False):
         return op.run_all(self.operations + self.closing, self.amounts(rolled), trace)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def plan_for(rules: Ruleset, guard: Guard, shape: Shape) -> Plan:
     return _Planner(rules, guard, shape).plan()
 

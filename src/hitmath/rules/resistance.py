@@ -1,5 +1,6 @@
 """Resistances never stack: each type meets at most one, in whichever way is best for the target."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from math import prod
@@ -30,8 +31,8 @@ class TypeInHit(Struct, frozen=True):
 
 def resist(types: Sequence[TypeInHit], halve: Callable[[Amount], Amount]) -> list[Operation]:
     """Resistance and then vulnerability, as a choice only among types that compete for one pool."""
-    sharing = [option.shared for kind in types for option in kind.options]
-    pools = {shared for shared in sharing if shared is not None and sharing.count(shared) > 1}
+    sharing = Counter([option.shared for kind in types for option in kind.options if option.shared is not None])
+    pools = {shared for shared, count in sharing.items() if count > 1}
     options = [_undominated(kind.options, pools) for kind in types]
     together = [place for place, own in enumerate(options) if any(option.shared in pools for option in own)]
     operations: list[Operation] = []

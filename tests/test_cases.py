@@ -1,0 +1,33 @@
+"""The requests in cases/, through the request layer."""
+
+import json
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from hitmath import HitmathError, requests
+
+FILES = sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
+CASES = [json.loads(line) for path in FILES for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def only_what_is_wanted(got, wanted):
+    if isinstance(wanted, dict) and isinstance(got, dict):
+        return {key: only_what_is_wanted(got.get(key), value) for key, value in wanted.items()}
+    return pytest.approx(got, abs=1e-9) if isinstance(got, float) else got
+
+
+@pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])
+def test_case(case):
+    wanted = case["expect"]
+    if "error" in wanted:
+        with pytest.raises(HitmathError) as refusal:
+            requests.answer(case["request"])
+        assert wanted["error"] in refusal.value.message
+        return
+    got = json.loads(msgspec.json.encode(requests.answer(case["request"])))
+    got["triggers"] = {trigger["kind"]: trigger for trigger in got.get("triggers", ())}
+    got["assumed"] = bool(got["assumed"])
+    got["pmf"] = dict.fromkeys(wanted.get("pmf", ()), 0.0) | got.get("pmf", {})
+    assert only_what_is_wanted(got, wanted) == wanted

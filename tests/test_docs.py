@@ -1,0 +1,53 @@
+"""Runs the examples of the README and the manual, page by page, each page in a folder of its own.
+
+A `console` block holds commands and their output, a `pycon` block a doctest, and a block whose fence names a
+file (```toml house.toml) is saved under that name.
+"""
+
+import doctest
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hitmath.cli import main
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def run(command, capfd):
+    words = shlex.split(command, comments=True)
+    if words[0] == "hitmath" and not {"|", ">", "<"} & set(words):
+        main(words[1:])
+    else:
+        shell = f'PATH="{Path(sys.executable).parent}:$PATH"; {command}'
+        subprocess.run(shell, shell=True, check=False)
+    return "".join(capfd.readouterr())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for kind, file, block in re.findall(r"^```(\w*) ?(.*)\n((?:.*\n)*?)```", page.read_text("utf-8"), re.MULTILINE):
+        if file:
+            Path(file).write_text(block, encoding="utf-8")
+        elif kind == "pycon":
+            test = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            assert not doctest.DocTestRunner(optionflags=LOOSELY).run(test, clear_globs=False).failed
+            names = test.globs
+        elif kind == "console":
+            for command, wanted in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+                printed = run(command.replace("\\\n", ""), capfd)
+                assert doctest.OutputChecker().check_output(wanted, printed, LOOSELY), f"{command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []

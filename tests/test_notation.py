@@ -1,0 +1,174 @@
+"""Printing and parsing, and what the parsers refuse."""
+
+import random
+import re
+
+import pytest
+import strategies as s
+from hypothesis import given
+
+import hitmath
+from hitmath import Attack, HitmathError, NotationError, Turn
+from hitmath.model.defense import write_defenses
+from hitmath.notation.defenses import parse_defenses
+
+TURNS = [
+    "2x +7+1d4 to hit, 2d6ro<=2+4 slashing + 1d6 magic fire with burning, silver, advantage, once 3d6",
+    "DC 15 dex half, 8d6 fire - 1d4 fire, level 3, caster level 5, on fail prone, 2 uses; 2d10 fire, otherwise",
+    "+5 to hit, 1d4+2 piercing, always DC 11 con half 2d6 poison or poisoned, always grappled, crit 19 x3",
+    "-1 to hit, {2d6,2d6+1}kh1*2 bludgeoning and piercing + (3+1d4!) cold iron slashing, launcher +3 weapon good",
+    "+7 to hit, 4d6dl1+d%+1d6rr2rr3min2max5+3d6k=3, on hit 2d8 radiant (2 uses), once best of 2, -5/+10, lucky",
+    '8 fire, ignore resistance fire and cold, immunity as resistance, advantage if prone, assumed "A; b, c."',
+]
+DEFENSES = [
+    "supernatural resistance 10 (weapons/silver and good or adamantine) and 3 (cold, fire and electricity)",
+    'immunity (poison, poisoned, "mind control"); vulnerability (piercing from good magic weapons) [a Curse]',
+    "regeneration 10 (acid, silver and good) from 0 unless sunlight or running water; relentless 7; evasion",
+    "resistance (cold) while in dim light; when subjected to (slashing): Split; reaction when damaged: Rebuke",
+    'miss chance 20%; halve (all/force); subtract 3 (weapons/-); unread "It says; (this"; destroyed at 0',
+]
+
+
+@pytest.mark.parametrize("text", TURNS)
+def test_a_turn_prints_as_text_that_parses_back(text):
+    assert Turn.parse(str(Turn.parse(text))) == Turn.parse(text)
+
+
+@given(s.joined("; ", s.tiny_attacks, least=1))
+def test_any_turn_parses_back(text):
+    assert Turn.parse(str(Turn.parse(text))) == Turn.parse(text)
+
+
+@given(s.joined("; ", s.defenses | s.one_of(DEFENSES)))
+def test_any_defenses_parse_back(text):
+    assert parse_defenses(write_defenses(parse_defenses(text))) == parse_defenses(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("2D6 + 4 Slashing Damage", "2d6+4 slashing"),
+        ("d8–1 [Magical Electricity]", "1d8-1 magic lightning"),
+        ("1d8+-1 fire", "1d8-1 fire"),
+        ("1d8 slashing + 3", "1d8+3 slashing"),
+        ("1d8+3 slashing, 1d6 fire", "1d8+3 slashing + 1d6 fire"),
+        ("4d6dl force", "4d6kh3 force"),
+        ("2d6mi3 fire", "2d6min3 fire"),
+        ("DC 15 Dexterity save for half 8d6 fire", "DC 15 dex half, 8d6 fire"),
+        ("silvered, 8 piercing, crit 19-20/x3", "8 piercing, silver, crit 19 x3"),
+        ("8 piercing, crit 19x3", "8 piercing, crit 19 x3"),
+        ("8 fire, cantrip", "8 fire, spell, level 0"),
+    ],
+)
+def test_other_spellings(text, plain):
+    assert str(Attack.parse(text)) == plain
+
+
+@pytest.mark.parametrize(
+    ("text", "roll20", "foundry", "avrae"),
+    [
+        ("2d6r<2", "2d6rr<=2", "2d6ro<=1", None),
+        ("2d6ro<2", "2d6ro<=2", "2d6ro<=1", "2d6ro<=1"),
+        ("2d6ro>5", "2d6ro>=5", "2d6ro>=6", "2d6ro>=6"),
+        ("2d6r1r2", "2d6rr<=2", "2d6ro<=2", None),
+        ("4d6k3", "4d6kh3", "4d6kh3", "4d6k=3"),
+    ],
+)
+def test_dialects(text, roll20, foundry, avrae):
+    for dialect, plain in ((None, None), ("roll20", roll20), ("Foundry", foundry), ("avrae", avrae)):
+        if plain:
+            assert str(Attack.parse(text, dialect)) == plain
+        else:
+            with pytest.raises(NotationError):
+                Attack.parse(text, dialect)
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "advice"),
+    [
+        ("8 fier", "fier", "Did you mean fire?"),
+        ("8 fire, advantge", "advantge", "Did you mean advantage?"),
+        ("8 slashing magic", "magic", "Put a comma"),
+        ("8 slashing with silver", "silver", "clause of its own"),
+        ("8 slashing with advantage", "advantage", "clause of its own"),
+        ("1d8 slashing + 2d6 fire + 3", "+ 3", "Which type is the 3?"),
+        ("1d8[slashing]+3+2d6[fire]", "+3+2d6[fire]", "Which type is the 3?"),
+        ("1d8 slashing and 1d6 fire", "and", "Join parts with +"),
+        ("+7, 2d6 slashing", "+7", '"+7 to hit"'),
+        ("+7 to hit", "+7 to hit", "deals nothing"),
+        ("+7 to hit, +5 to hit, 8 fire", "+5 to hit", "Keep one"),
+        ("DC 15 dx, 8 fire", "dx", "Did you mean dex?"),
+        ("(2d6 fire)", "fire", "after the closing parenthesis"),
+        ("4d6kh3ro1 fire", "4d6kh3ro1", "order"),
+        ("4d6kh5 fire", "4d6kh5", "at most all"),
+        ("4d6!kh3 fire", "4d6!kh3", "braces"),
+        ("1d1! fire", "1d1!", "never stops"),
+        ("8 fire, spell, nonmagical", "8 fire, spell, nonmagical", "cannot be both"),
+        ("8 fire, on fail prone", "8 fire, on fail prone", "needs a save"),
+        ("1.5 fire", ".", "Expected"),
+    ],
+)
+def test_a_bad_attack_is_pointed_at(text, place, advice):
+    with pytest.raises(NotationError) as refusal:
+        Attack.parse(text)
+    assert text[refusal.value.start : refusal.value.end] == place
+    assert advice in refusal.value.message
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "advice"),
+    [
+        ("evasion; resistance 5 (frie)", "frie", "Did you mean fire?"),
+        ("evasion\nregeneraton 10", "regeneraton", "Did you mean regeneration?"),
+        ("resistance 5 (silver)", "silver", "after a slash"),
+        ("resistance 5 (weapons/silver, good)", ",", "if one is enough"),
+        ("resistance (fire) evasion", "evasion", "semicolon"),
+        ("subtract (fire)", "(", "amount"),
+    ],
+)
+def test_a_bad_defense_is_pointed_at(text, place, advice):
+    with pytest.raises(NotationError) as refusal:
+        parse_defenses(text)
+    assert text[refusal.value.start : refusal.value.end] == place
+    assert advice in refusal.value.message
+
+
+def test_an_error_shows_the_place():
+    with pytest.raises(ValueError, match=re.escape("fire?\n  2d6 fier\n      ^^^^")):
+        Attack.parse("2d6 fier")
+
+
+def mangled(texts, count, seed):
+    rng = random.Random(seed)
+    pieces = [*re.findall(r"\w+|\S", " ".join(texts)), "\ud800", "\x1b[2J", "²", "٣", "İ", "\n", "9" * 30, "0"]
+    for _ in range(count):
+        tokens = re.findall(r"\w+|\s|\S", rng.choice(texts))
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(tokens) + 1)
+            tokens[at : at + rng.choice((0, 1, 1, 2, 8, 30))] = rng.choices(pieces, k=rng.randint(0, 2))
+        yield "".join(tokens)
+
+
+def test_mangled_attacks_are_read_or_refused(count=3_000, seed=1):
+    read = 0
+    for text in mangled(TURNS, count, seed):
+        try:
+            turn = Turn.parse(text)
+            assert Turn.parse(str(turn)) == turn, text
+            hit = hitmath.hit(turn.attacks[-1], {"ac": 12, "defenses": DEFENSES[0]}, seed=1)
+            read += hit.explain().replace("\n", "").isprintable()
+        except HitmathError as error:
+            assert str(error).replace("\n", "").isprintable(), text
+    assert read > count / 100
+
+
+def test_mangled_defenses_are_read_or_refused(count=3_000, seed=1):
+    read = 0
+    for text in mangled(DEFENSES, count, seed):
+        try:
+            defenses = parse_defenses(text)
+            assert parse_defenses(write_defenses(defenses)) == defenses, text
+            read += hitmath.hit("8 slashing + 8 cold", {"defenses": text, "hp": 9}).line().isprintable()
+        except HitmathError as error:
+            assert str(error).replace("\n", "").isprintable(), text
+    assert read > count / 100
