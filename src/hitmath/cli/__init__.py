@@ -17,6 +17,8 @@ COMMANDS = {
     "compare": ("compare", "compare builds or defenses"),
     "fight": ("fight", "run a saved fight: hit points, turns, undo"),
     "batch": ("batch", "answer JSON requests, one a line"),
+    "serve": ("serve", "start the web page and the HTTP API"),
+    "mcp": ("mcp", "offer tools to an AI game master, over MCP"),
 }
 
 _EXAMPLES = """\

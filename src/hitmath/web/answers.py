@@ -1,0 +1,109 @@
+"""The shapes of the answers, for the OpenAPI document. The tests hold real answers against them."""
+
+from msgspec import Struct, field
+
+from hitmath.api.words import Words
+from hitmath.exact.odds import Chances
+from hitmath.exact.sweep import Flip
+from hitmath.fights.answers import Unchanged, View
+from hitmath.fights.export import Export
+from hitmath.model.creature import Creature
+from hitmath.rolling.result import Hit
+
+
+class HitAnswer(Hit, kw_only=True):
+    """What a hit did, and why. The changes in `steps` add up to `total`, the damage taken."""
+
+    faces: list[int] = field(name="rolls")
+    explanation: str
+    one_line: str = field(name="line")
+
+
+class OddsAnswer(Struct, kw_only=True):
+    """The damage taken in the first round, and the chance of a kill by the end of each round."""
+
+    mean: float
+    std: float
+    hit_chance: float
+    crit_chance: float
+    prevented: dict[str, float] | None
+    pmf: dict[int, float]
+    cut_off: float
+    house_rules: list[str]
+    killed_by: dict[int, float]
+    mean_rounds: float | None = None
+    never: bool = False
+    percentiles: dict[int, int]
+    at_least: dict[int, float]
+    attacks: list[Chances]
+    assumed: list[str]
+    unread: list[str]
+
+
+class Row(Struct):
+    """One build against one target. It also has a chance `killed_by_N` for each round."""
+
+    build: str
+    target: str
+    cr: float | None
+    ac: int | None
+    hp: int | None
+    mean: float
+    assumed: str
+    unread: str
+
+
+class CompareAnswer(Struct):
+    """Rows, build by build and then target by target, and who leads where."""
+
+    rows: list[Row]
+    flips: list[Flip]
+    verdicts: list[str]
+    assumed: list[str]
+    unread: list[str]
+
+
+class CreatureAnswer(Creature, frozen=True, kw_only=True):
+    """A creature, with its defenses and actions in hitmath's notation."""
+
+    assumed: list[str]
+    unread: list[str]
+
+
+class CreaturesAnswer(Struct):
+    """The creatures found, up to the limit, and how many there are in all."""
+
+    count: int
+    creatures: list[CreatureAnswer]
+
+
+class ChartAnswer(Struct):
+    """The chart, as the text of an SVG file."""
+
+    svg: str
+
+
+class Error(Struct):
+    """The cause and, where there is one, the fix. In notation, `text[start:end]` is the place, in code points."""
+
+    message: str
+    text: str | None = None
+    start: int | None = None
+    end: int | None = None
+
+
+class ErrorAnswer(Struct):
+    error: Error
+
+
+ANSWERS: dict[str, tuple[type[Struct], ...]] = {
+    "hit": (HitAnswer,),
+    "odds": (OddsAnswer,),
+    "compare": (CompareAnswer,),
+    "creature": (CreatureAnswer,),
+    "creatures": (CreaturesAnswer,),
+    "chart": (ChartAnswer,),
+    "words": (Words,),
+    "fight": (View, Unchanged, Export),
+}
+"""The shapes that each op's answer can take."""

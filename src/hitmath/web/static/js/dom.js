@@ -1,0 +1,85 @@
+// Builds and updates elements. Strings only ever become text nodes, never markup.
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+
+const shown = (children) => children.flat(Infinity).filter((child) => ![null, undefined, false, ""].includes(child));
+
+/** `h("p.muted", { title: "..." }, "text", child)`. `key` names an element that keeps the focus when redrawn. */
+export function h(selector, { key, ...properties } = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = Object.assign(document.createElement(tag), properties);
+  element.classList.add(...classes.filter(Boolean));
+  if (key) element.dataset.key = key;
+  element.append(...shown(children));
+  return element;
+}
+
+export const button = (classes, properties, ...children) =>
+  h(`button.${classes}`, { type: "button", ...properties }, children);
+
+export const options = (values, blank) => [
+  blank && h("option", { value: "" }, blank),
+  values.map((value) => h("option", { value }, value)),
+];
+
+// A click is lost if its element is replaced between press and release, so such a redraw waits.
+const postponed = new Map();
+let pressed = null;
+
+function release() {
+  pressed = null;
+  for (const [parent, children] of postponed) redraw(parent, children);
+}
+
+addEventListener("pointerdown", (event) => (pressed = event.button === 0 && event.target.closest("button, label")));
+for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => setTimeout(release));
+
+export function redraw(parent, ...children) {
+  if (pressed && parent.contains(pressed)) return postponed.set(parent, children);
+  postponed.delete(parent);
+  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  parent.replaceChildren(...shown(children));
+  if (key) $(`[data-key="${CSS.escape(key)}"]`, parent)?.focus({ preventScroll: true });
+}
+
+/** Shows only those parts of a form whose `data-modes` include this mode. */
+export function showMode(form, mode) {
+  for (const part of form.querySelectorAll("[data-modes]")) part.hidden = !part.dataset.modes.split(" ").includes(mode);
+}
+
+export function onSubmit(form, handle) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    handle(event);
+  });
+}
+
+/** Sets a field as if it had been typed in. */
+export function fill(field, value) {
+  field.value = value;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+export const numberIn = (field) => (field.value === "" ? undefined : Number(field.value));
+
+/** The faces typed as `3 4` or `3, 4`. What is no number is passed on, for the server to refuse. */
+export const facesIn = (field) => field.value.match(/[^\s,]+/g)?.map((face) => (isNaN(face) ? face : Number(face)));
+
+export function onFile(input, handle) {
+  input.addEventListener("change", async () => {
+    const [file] = input.files;
+    if (file) handle(await file.text());
+    input.value = "";
+  });
+}
+
+/** Browsers keep the clipboard from a page on the local network, which gets the text to copy by hand. */
+export async function copy(text, control) {
+  try {
+    await navigator.clipboard.writeText(text);
+    control.classList.add("done");
+    setTimeout(() => control.classList.remove("done"), 1500);
+  } catch {
+    prompt("Copy this:", text);
+  }
+}

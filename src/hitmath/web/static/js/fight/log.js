@@ -1,0 +1,54 @@
+// The last actions, newest first. A hit's saves and its outcome can be amended here.
+
+import { chip } from "../chips.js";
+import { $, h, redraw } from "../dom.js";
+import { notes } from "../ledger.js";
+import { act, fight, onFight } from "./store.js";
+
+const OUTCOMES = { hit: "It was a hit", crit: "It was critical", miss: "It was a miss" };
+
+/** A hit's targets as they stand after every amendment. */
+function amended({ number, targets }) {
+  const later = fight.log.filter(({ amends }) => amends === number).flatMap((line) => line.targets);
+  return targets.map((target) => later.findLast(({ name }) => name === target.name) ?? target);
+}
+
+function entry(line) {
+  const { number, text, lines } = line;
+  const heading = h("p", {}, h("small", {}, `${number} `), text);
+  const amend = (change) => act({ do: "amend", entry: number, ...change }, { field: heading });
+  const told = lines.map((one) => h("p.muted", {}, one));
+  if (line.do !== "hit") return h("li.field", {}, heading, told);
+  const [arithmetic, events] = [told.slice(0, line.targets.length), told.slice(line.targets.length)];
+  const summary = h("summary", { key: `${number} more` }, "Arithmetic, and amend the outcome");
+  const outcomes = Object.entries(OUTCOMES).map(([outcome, label]) => chip(label, () => amend({ outcome })));
+  return h(
+    "li.field",
+    {},
+    heading,
+    amended(line).map((target) => struck(number, target, amend)),
+    events,
+    number === fight.result?.number && fight.result.hits.map(({ name, hit }) => notes(hit, name)),
+    h("details", {}, summary, arithmetic, h("div.chips", {}, outcomes)),
+  );
+}
+
+function struck(number, { name, outcome, saved, total }, amend) {
+  const onchange = (event) => {
+    event.target.checked = Boolean(saved); // It changes when the server says so.
+    amend({ saves: { [name]: !saved } });
+  };
+  const box = { type: "checkbox", key: `${number} ${name}`, ariaLabel: `Amend action ${number}: ${name} saved` };
+  return h(
+    "div.struck",
+    {},
+    h("span", {}, name, outcome !== "hit" && h("span.tag", {}, outcome)),
+    h("b", {}, total),
+    h("label.saved", {}, h("input", { ...box, checked: Boolean(saved), onchange }), "Saved"),
+  );
+}
+
+onFight(() => {
+  $("#log-card").hidden = !fight.log.length;
+  redraw($("#log"), fight.log.toReversed().map(entry));
+});

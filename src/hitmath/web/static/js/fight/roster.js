@@ -1,0 +1,97 @@
+// The combatants: hit points, and for each target of the draft, its arithmetic.
+
+import { chip } from "../chips.js";
+import { $, button, h, options, redraw } from "../dom.js";
+import { hpBar, ledger, notes } from "../ledger.js";
+import { draft, hasSaved, overruledOn, pick, previewOf, toggleOverrule, toggleSave } from "./draft.js";
+import { fight } from "./store.js";
+
+export function drawRoster(hitting) {
+  redraw(
+    $("#roster"),
+    fight.combatants.map((one, place) => row(one, place, hitting)),
+  );
+}
+
+/** Picks everyone who is alive or, if anyone is picked, nobody. */
+export function pickAll() {
+  const living = fight.combatants.filter(({ status }) => status !== "dead").map(({ id }) => id);
+  if (draft.picked.size) pick([...draft.picked], false);
+  else pick(living, true);
+}
+
+function row(one, place, hitting) {
+  const picked = draft.picked.has(one.id);
+  const next = (picked && draft.preview?.combatants.find(({ id }) => id === one.id)) || one;
+  const struck = previewOf(one.id);
+  return h(
+    `li.combatant.${one.status}.${picked ? "picked" : ""}`,
+    { ariaLabel: one.name, ariaCurrent: one.name === fight.turn ? "step" : null },
+    h(
+      "label.who",
+      {},
+      picker(one, picked),
+      h("kbd", { ariaHidden: "true" }, place < 9 && place + 1),
+      identity(one, next),
+    ),
+    h("div.vitals", {}, hitPoints(one, next), hpBar(one.hp, next.hp, one.max_hp)),
+    hitting ? saveSwitch(one) : h("span"),
+    button("quiet.more", { key: `sheet-${one.id}`, value: one.id, ariaLabel: `Edit ${one.name}` }, "⋯"),
+    h("div.about", {}, struck ? ledger(struck.hit, struck.explanation) : summary(one), picked && overruled(one)),
+    picked && hitting && overruler(one),
+  );
+}
+
+function picker({ id, name }, checked) {
+  const onchange = () => pick([id], !checked);
+  return h("input", { type: "checkbox", key: `pick-${id}`, ariaLabel: `Target ${name}`, checked, onchange });
+}
+
+function saveSwitch({ id, name }) {
+  const box = { type: "checkbox", key: `save-${id}`, ariaLabel: `${name} saved`, checked: hasSaved(id) };
+  return h("label.saved", {}, h("input", { ...box, onchange: () => toggleSave(id) }), "Saved");
+}
+
+function identity(one, next) {
+  const facts = [one.ac !== null && `AC ${one.ac}`, one.initiative !== null && `Init ${one.initiative}`];
+  const deathSaves = next.death_successes + next.death_failures > 0 && next.status === "dying";
+  const tags = [
+    next.status !== "up" && h(`span.tag.${next.status}`, {}, next.status),
+    deathSaves && h("span.tag", {}, `${next.death_successes} made, ${next.death_failures} failed`),
+    one.states.filter((state) => !["character", one.status].includes(state)).map((state) => h("span.tag", {}, state)),
+    next.effects.map(({ name, lasts }) => h("span.tag.temp", { title: lasts }, name)),
+    [...new Set(next.spent)].map((use) => h("span.tag.spent", {}, `used ${use}`)),
+  ];
+  return h("span.identity", {}, h("b", {}, one.name), h("small", {}, facts.filter(Boolean).join(" · ")), tags);
+}
+
+function hitPoints(one, next) {
+  return h(
+    "p.hp",
+    {},
+    next.hp !== one.hp && h("span.was", {}, `${one.hp} → `),
+    h("b", {}, next.hp),
+    next.hp === one.hp && h("small", {}, ` / ${next.max_hp}`),
+    next.temp_hp > 0 && h("span.tag.temp", {}, `+${next.temp_hp} temp`),
+    next.nonlethal > 0 && h("span.tag", {}, `${next.nonlethal} nonlethal`),
+  );
+}
+
+const defensesOf = ({ defenses, effects }) => [...effects.map((effect) => effect.defenses), ...defenses];
+
+function summary(one) {
+  const title = defensesOf(one).join("; ");
+  return [h("p.defenses", { title }, title || "no defenses"), notes(one)];
+}
+
+function overruler(one) {
+  const left = defensesOf(one).filter((defense) => !overruledOn(one.id).includes(defense));
+  const onchange = (event) => toggleOverrule(one.id, event.target.value);
+  const details = { key: `overrule-${one.id}`, ariaLabel: `Overrule a defense of ${one.name}`, onchange };
+  return h("select.overrule", { ...details, hidden: !left.length }, options(left, "Overrule"));
+}
+
+function overruled({ id }) {
+  const restore = (defense) => chip(defense, () => toggleOverrule(id, defense), { pressed: true, title: "Restore it" });
+  return overruledOn(id).map(restore);
+}

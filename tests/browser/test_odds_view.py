@@ -1,0 +1,66 @@
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def page(server, visit):
+    page = visit(f"{server.link}#odds", permissions=["clipboard-read", "clipboard-write"])
+    expect_means(page, "17.20", "21.70", "22.10")
+    return page
+
+
+def expect_means(page, *means):
+    expect(page.locator(".build .total b")).to_have_text(means)
+
+
+def expect_chart(page, names):
+    expect(page.locator("#chart img")).to_have_attribute("alt", f"Chart of the damage of {names}")
+    assert page.locator("#chart img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 1000
+
+
+def test_the_link_reproduces_the_view(page, visit):
+    name = "<script>alert(1)</script> & #1"
+    page.get_by_role("button", name="House rules").click()
+    page.get_by_label("Round halves up").select_option("yes")
+    page.get_by_role("button", name="Use these rules").click()
+    for _ in range(2):
+        page.get_by_label("Remove this build").last.click()
+    page.get_by_role("button", name="Add a build").click()
+    page.get_by_label("Attacks of the build").last.fill("7 cold\n3 force")
+    page.get_by_label("Name of the build").last.fill(name)
+    page.get_by_role("combobox", name="Target").fill("vrock")
+    page.locator("#odds-form").get_by_label("Rounds").fill("15")
+    expect(page.locator(".figures").last).to_contain_text("Kill by round 15100.0%")
+    expect(page.locator(".build .total b").last).to_have_text("7.00")
+    figures = page.locator(".figures").all_text_contents()
+    page.get_by_role("button", name="Copy a link").click()
+
+    other = visit(page.evaluate("navigator.clipboard.readText()"))
+    expect(other.locator(".figures")).to_have_text(figures)
+    expect(other.locator(".figures").last).to_contain_text("House rule round_up = true")
+    expect(other.get_by_label("Name of the build").last).to_have_value(name)
+    expect_chart(other, f"Greatsword, {name}")
+
+
+def test_against_a_slice_of_the_bestiary_and_each_ac(page):
+    page.get_by_label("The bestiary").check()
+    page.locator("#odds-form").get_by_label("Type").fill("giant")
+    page.locator("#odds-form").get_by_label("CR", exact=True).fill("5")
+    expect(page.locator("tbody th")).to_have_text(["Hill Giant", "Troll"])
+    expect(page.locator("tbody tr").first.locator(".best")).to_have_text("22.1090.9%")
+    page.get_by_label("Each AC").check()
+    expect(page.locator("tbody tr")).to_have_count(13)
+    page.reload()
+    expect(page.locator("tbody tr")).to_have_count(13)
+    expect(page.locator("#odds-details")).to_contain_text("Greatsword passes Power attack")
+    expect_chart(page, "Greatsword, Power attack, Rogue")
+
+
+@pytest.mark.parametrize("against", ["A creature", "The bestiary"])
+def test_an_error_goes_to_its_build(page, against):
+    page.get_by_label(against).check()
+    page.get_by_label("Attacks of the build").nth(1).fill("2d6 fier")
+    expect(page.locator(".build").nth(1).locator(".error mark")).to_have_text("fier")
+    expect(page.locator("#chart img")).to_have_count(0)

@@ -1,0 +1,89 @@
+import json
+import os
+import re
+import sys
+
+import anyio
+import jsonschema
+import pytest
+from mcp import Client, StdioServerParameters
+
+from hitmath.cli import main
+from hitmath.mcp_server import create_server
+
+
+def with_client(use, server=None):
+    async def run():
+        async with Client(server or create_server()) as client:
+            return await use(client)
+
+    return anyio.run(run)
+
+
+def call(tool, **arguments):
+    result = with_client(lambda client: client.call_tool(tool, arguments))
+    assert json.loads(result.content[0].text) == result.structured_content
+    assert result.is_error == ("error" in result.structured_content)
+    return result.structured_content
+
+
+@pytest.fixture(scope="module")
+def tools():
+    return {tool.name: tool for tool in with_client(lambda client: client.list_tools()).tools}
+
+
+def test_the_command_serves_a_client():
+    command = StdioServerParameters(command=sys.executable, args=["-m", "hitmath", "mcp"], env=dict(os.environ))
+    arguments = {"attack": "8 slashing + 2 fire", "target": "resistance 5 (weapons) and 3 (fire)"}
+    result = with_client(lambda client: client.call_tool("hit", arguments), command)
+    assert result.structured_content["by_type"] == {"slashing": 3, "fire": 0}
+
+
+def test_there_are_four_tools_and_only_fight_writes(tools):
+    assert {name: tool.annotations.read_only_hint for name, tool in tools.items()} == {
+        "hit": True,
+        "odds": True,
+        "creature": True,
+        "fight": False,
+    }
+    for tool in tools.values():
+        jsonschema.Draft202012Validator.check_schema(tool.input_schema)
+        assert tool.input_schema["type"] == "object"
+
+
+def test_odds_and_creature():
+    assert call("odds", attack="+7 to hit, 2d6+4 slashing", target={"ac": 15})["mean"] == pytest.approx(7.5)
+    assert call("creature", target="troll")["hp"] == 84
+
+
+def test_a_fight_is_kept_between_calls():
+    call("fight", action={"do": "add", "creature": "troll"})
+    assert call("fight", action={"do": "hit", "attack": "8 fire", "targets": ["troll"]})["combatants"][0]["hp"] == 76
+    assert call("fight", action={"do": "undo"})["combatants"][0]["hp"] == 84
+
+
+def test_the_attacks_that_a_description_teaches_work(tools):
+    attacks = re.findall(r"^  (.+)", tools["hit"].description, re.MULTILINE)
+    totals = [call("hit", attack=attack, target="ogre", outcome="hit", saved=False)["total"] for attack in attacks]
+    assert len(totals) == 3
+    assert min(totals) >= 5
+
+
+def test_the_actions_that_a_description_teaches_work(tools):
+    actions = [json.loads(line) for line in re.findall(r"^  (\{.+)", tools["fight"].description, re.MULTILINE)]
+    assert len(actions) == 12
+    for action in actions:
+        jsonschema.validate({"action": action}, tools["fight"].input_schema)
+        assert "error" not in call("fight", action=action)
+
+
+def test_a_mistake_comes_back_with_its_fix():
+    assert "Did you mean fire?" in call("hit", attack="8 fier")["error"]["message"]
+    assert "Did you mean target?" in call("hit", attack="8", targt="troll")["error"]["message"]
+    assert "Choose hit, odds, creature or fight" in call("chart")["error"]["message"]
+
+
+def test_without_the_extra_the_command_says_how_to_get_it(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "mcp", None)
+    assert main(["mcp"]) == 2
+    assert 'pip install ".[mcp]"' in capsys.readouterr().err
