@@ -21,12 +21,27 @@ VENOM = "+5 to hit, 1d4 piercing, DC 11 con 2d6 poison or poisoned"
         ("8 slashing + 8 spell radiant", "resistance (spells)", {}, {"slashing": 8, "radiant": 4}),
         ("8 bludgeoning and piercing", "resistance 5 (weapons/piercing)", {}, {"piercing": 8}),
         ("8 bludgeoning and piercing", "resistance 5 (weapons/bludgeoning and piercing)", {}, {"bludgeoning": 8}),
-        ("8 piercing + 8 slashing", "resistance 5 (weapons); vulnerability (slashing)", {}, {"piercing": 8, "slashing": 6}),
-        ("4 piercing + 4 slashing", "resistance 4 (weapons) and 2 (slashing and piercing)", {}, {"piercing": 0, "slashing": 2}),
+        (
+            "8 piercing + 8 slashing",
+            "resistance 5 (weapons); vulnerability (slashing)",
+            {},
+            {"piercing": 8, "slashing": 6},
+        ),
+        (
+            "4 piercing + 4 slashing",
+            "resistance 4 (weapons) and 2 (slashing and piercing)",
+            {},
+            {"piercing": 0, "slashing": 2},
+        ),
         ("DC 12 dex, 8 slashing", "resistance 5 (weapons)", {"saved": False}, {"slashing": 8}),
         ("DC 12 dex, 8 slashing, weapon", "resistance 5 (weapons)", {"saved": False}, {"slashing": 3}),
         ("DC 12 dex, 8 fire, once 4", "uncanny dodge", {"saved": False, "reactions": ["Uncanny Dodge"]}, {"fire": 8}),
-        ("DC 12 dex, 8 fire", "legendary resistance 3", {"saved": False, "reactions": ["legendary resistance"]}, {"fire": 0}),
+        (
+            "DC 12 dex, 8 fire",
+            "legendary resistance 3",
+            {"saved": False, "reactions": ["legendary resistance"]},
+            {"fire": 0},
+        ),
         ("8 fire", "resistance (fire); subtract 1 (all)", {"overrule": ["resistance (fire)"]}, {"fire": 7}),
         ("once 1d6 fire, 1d8 slashing", "", {"rolls": [2, 7]}, {"fire": 2, "slashing": 7}),
         ("2d6kh1 fire - 1d4 fire", "", {"outcome": "crit", "rolls": [6, 5, 2, 3, 1]}, {"fire": 8}),
@@ -35,10 +50,20 @@ VENOM = "+5 to hit, 1d4 piercing, DC 11 con 2d6 poison or poisoned"
         ("1d6! fire", "", {"rolls": [6, 6, 2]}, {"fire": 14}),
         ("1d6rr<=2 fire", "", {"rolls": [1, 2, 3]}, {"fire": 3}),
         (VENOM, "", {"outcome": "hit", "saved": True, "rolls": [3]}, {"piercing": 3, "poison": 0}),
-        (VENOM, "immunity (piercing)", {"outcome": "hit", "saved": False, "rolls": [3, 1, 1]}, {"piercing": 0, "poison": 2}),
-        (VENOM, "resistance (all)", {"outcome": "hit", "saved": False, "rolls": [1, 2, 2]}, {"piercing": 0, "poison": 2}),
+        (
+            VENOM,
+            "immunity (piercing)",
+            {"outcome": "hit", "saved": False, "rolls": [3, 1, 1]},
+            {"piercing": 0, "poison": 2},
+        ),
+        (
+            VENOM,
+            "resistance (all)",
+            {"outcome": "hit", "saved": False, "rolls": [1, 2, 2]},
+            {"piercing": 0, "poison": 2},
+        ),
     ],
-)  # fmt: skip
+)
 def test_ruling(attack, defenses, table, by_type):
     assert hitmath.hit(attack, defenses, **table).by_type == by_type
 

@@ -43,7 +43,11 @@ ABSURD = {
     "many turns": {"attack": ["1000x 1d6 fire"] * 2},
     "a billion rounds": {"attack": "1d6 fire", "target": {"hp": 5}, "rounds": 10**9},
     "a billion HP": {"attack": "1d6 fire", "target": {"hp": 10**9}},
-    "a long siege": {"attack": "1000x +5 to hit, 1d6 fire", "target": {"hp": 10**6, "ac": 15, "defenses": "relentless 7"}, "rounds": 1000},
+    "a long siege": {
+        "attack": "1000x +5 to hit, 1d6 fire",
+        "target": {"hp": 10**6, "ac": 15, "defenses": "relentless 7"},
+        "rounds": 1000,
+    },
     "thousands of defenses": {"attack": "8 fire", "target": "evasion;" * 2000},
     "a dozen tied types": {"attack": DOZEN, "target": "subtract 3 (all)"},
     "many dice in many attacks": {"attack": "1000x +5 to hit, 1000d6 fire", "target": {"ac": 15}},
@@ -52,7 +56,7 @@ ABSURD = {
     "blanks": {"attack": " " * 19_000 + "x"},
     "a lone surrogate": {"attack": "8 \ud800", "target": "\ud800"},
     "a huge sweep": {"op": "compare", "builds": ["8 fire"] * 400, "ac": list(range(2000))},
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("fields", ABSURD.values(), ids=ABSURD)

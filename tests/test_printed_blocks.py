@@ -1,6 +1,6 @@
 """Whole 3.5 and Pathfinder stat blocks."""
 
-from hitmath.readers import read_creatures, text_3e
+from hitmath.readers import read_creatures
 
 TABLE = """\
 Bog Lurker
@@ -74,5 +74,5 @@ def test_one_text_may_hold_several_blocks() -> None:
 
 
 def test_touch_ac_and_constitution_are_read() -> None:
-    found = [(block.touch_ac, block.constitution) for text in (TABLE, LIST) for block in text_3e.read(text)]
+    found = [(one.touch_ac, one.constitution) for text in (TABLE, LIST) for one in read_creatures(text)]
     assert found == [(9, 17), (14, None), (15, 12)]

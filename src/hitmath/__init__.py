@@ -22,8 +22,13 @@ if TYPE_CHECKING:
     from hitmath.fights.fight import Fight
 else:
     # Imported on first use, so that one hit never loads NumPy or SQLite.
-    _LATER = {"odds": "api.chances", "sweep": "api.chances", "Odds": "exact.odds", "Sweep": "exact.sweep"}
-    _LATER["Fight"] = "fights.fight"
+    _LATER = {
+        "odds": "api.chances",
+        "sweep": "api.chances",
+        "Odds": "exact.odds",
+        "Sweep": "exact.sweep",
+        "Fight": "fights.fight",
+    }
 
     def __getattr__(name):
         if name not in _LATER:

@@ -40,6 +40,8 @@ ROWS = 100_000
 """Rows in one sheet of creatures, empty ones included."""
 COLUMNS = 500
 """Columns in one sheet of creatures."""
+TABLE_COLUMNS = 20
+"""Creatures side by side in one 3.5 table."""
 OUTCOMES = 250_000
 """From the lowest total to the highest, in any one distribution."""
 WORK = 1_500_000_000

@@ -1,6 +1,7 @@
 """`hitmath.creature` and `hitmath.bestiary`."""
 
 from os import PathLike
+from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import replace
 
@@ -8,6 +9,9 @@ from hitmath.api.inputs import RulesLike, TargetLike, creature_for, ruleset
 from hitmath.model.creature import Creature
 from hitmath.model.defense import write_defenses
 from hitmath.notation.defenses import parse_defenses
+
+if TYPE_CHECKING:
+    from hitmath.catalog import Filters
 
 
 def creature(target: TargetLike, *, rules: RulesLike = None, bestiary: str | None = None) -> Creature:
@@ -17,31 +21,15 @@ def creature(target: TargetLike, *, rules: RulesLike = None, bestiary: str | Non
     return replace(found, defenses=write_defenses(parse_defenses(found.defenses, in_use.words)))
 
 
-def bestiary(
-    bestiary: str | None = None,
-    *,
-    rules: RulesLike = None,
-    name: str | None = None,
-    cr: str | None = None,
-    type: str | None = None,
-    resists: str | None = None,
-    immune: str | None = None,
-    vulnerable: str | None = None,
-    defense: str | None = None,
-) -> list[Creature]:
-    """The creatures of a bestiary that pass every filter given. `cr` is one rating or a range: "1/2", "5-8"."""
+def bestiary(bestiary: str | None = None, *, rules: RulesLike = None, **filters: "Unpack[Filters]") -> list[Creature]:
+    """The creatures of a bestiary that pass every filter given.
+
+    The filters are `name`, `cr` ("1/2" or "5-8"), `type`, `resists`, `immune`, `vulnerable` and `defense`.
+    """
     from hitmath import catalog
 
-    return catalog.search(
-        bestiary or ruleset(rules).bestiary,
-        name=name,
-        cr=None if cr is None else str(cr),
-        type=type,
-        resists=resists,
-        immune=immune,
-        vulnerable=vulnerable,
-        defense=defense,
-    )
+    in_use = ruleset(rules)
+    return catalog.search(bestiary or in_use.bestiary, words=in_use.words, **filters)
 
 
 def read_creatures(path: str | PathLike[str], *, rules: RulesLike = None) -> list[Creature]:

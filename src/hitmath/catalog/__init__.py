@@ -1,7 +1,8 @@
 """Creatures by name: the shipped bestiaries, and the user's imports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypedDict, Unpack
 
 from hitmath.catalog.names import Names, choices, distinct, key
 from hitmath.catalog.shelf import BESTIARIES, IMPORTED, Shelf, open_shelf
@@ -9,7 +10,7 @@ from hitmath.errors import HitmathError, listed, quote
 from hitmath.model.creature import Creature
 from hitmath.model.words import STANDARD, Vocabulary
 
-__all__ = ["BESTIARIES", "IMPORTED", "choose", "find", "find_action", "lookup", "search"]
+__all__ = ["BESTIARIES", "IMPORTED", "Filters", "choose", "find", "find_action", "lookup", "search"]
 
 _UNREAD = 'unread "'
 
@@ -57,32 +58,34 @@ def find_action(creature: Creature, name: str) -> str:
     return turn
 
 
+class Filters(TypedDict, total=False):
+    name: str | None
+    cr: str | float | None
+    type: str | None
+    resists: str | None
+    immune: str | None
+    vulnerable: str | None
+    defense: str | None
+
+
 def search(
-    bestiary: str | None,
-    *,
-    name: str | None = None,
-    cr: str | None = None,
-    type: str | None = None,
-    resists: str | None = None,
-    immune: str | None = None,
-    vulnerable: str | None = None,
-    defense: str | None = None,
-    imported: bool = False,
-    words: Vocabulary = STANDARD,
+    bestiary: str | None, *, imported: bool = False, words: Vocabulary = STANDARD, **wanted: Unpack[Filters]
 ) -> list[Creature]:
     """The bestiary's creatures that pass every filter. Imports follow if asked for, or if there is no bestiary."""
     from hitmath.catalog import filters  # A look-up by name has no use for them.
 
-    given = (
-        (name, filters.named),
-        (cr, filters.rated),
-        (type, filters.of_type),
-        (resists, partial(filters.guarded, "resistance", words=words)),
-        (immune, partial(filters.guarded, "immunity", words=words)),
-        (vulnerable, partial(filters.guarded, "vulnerability", words=words)),
-        (defense, partial(filters.having, words=words)),
-    )
-    tests = [make(str(text)) for text, make in given if text is not None]
+    makers: dict[str, Callable[[str], Callable[[Creature], bool]]] = {
+        "name": filters.named,
+        "cr": filters.rated,
+        "type": filters.of_type,
+        "resists": partial(filters.guarded, "resistance", words=words),
+        "immune": partial(filters.guarded, "immunity", words=words),
+        "vulnerable": partial(filters.guarded, "vulnerability", words=words),
+        "defense": partial(filters.having, words=words),
+    }
+    for name in wanted.keys() - makers.keys():
+        raise HitmathError(f"Unknown filter {quote(name)}. Choose from {listed(makers)}.")
+    tests = [makers[name](str(text)) for name, text in wanted.items() if text is not None]
     creatures = [creature for shelf in _shelves(bestiary, imported or not bestiary) for creature in shelf.creatures()]
     return [creature for creature in creatures if all(test(creature) for test in tests)]
 

@@ -16,7 +16,7 @@ import hitmath
 from hitmath import catalog
 from hitmath.cli import options
 from hitmath.errors import printable
-from hitmath.model.creature import Creature
+from hitmath.model.creature import Creature, written_cr
 from hitmath.model.defense import NOTES
 from hitmath.model.words import Vocabulary
 from hitmath.notation.defenses import parse_defenses
@@ -40,13 +40,9 @@ def run(args: argparse.Namespace) -> None:
         print(*map(printable, _lines(creature, rules.words)), sep="\n")
 
 
-def rating(cr: float | None) -> str:
-    return "" if cr is None else f"1/{1 / cr:.3g}" if 0 < cr < 1 else f"{cr:g}"
-
-
 def _lines(creature: Creature, words: Vocabulary) -> Iterator[str]:
     about = ", ".join(
-        filter(None, (creature.type, rating(creature.cr) and f"CR {rating(creature.cr)}", creature.source))
+        filter(None, (creature.type, written_cr(creature.cr) and f"CR {written_cr(creature.cr)}", creature.source))
     )
     yield f"{creature.name or 'Unnamed'}{f' ({about})' * bool(about)}"
     numbers = {"AC": creature.ac, "HP": creature.hp, "Initiative": f"{creature.initiative:+}"}

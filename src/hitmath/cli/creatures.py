@@ -15,8 +15,7 @@ from collections.abc import Sequence
 
 from hitmath import catalog
 from hitmath.cli import options
-from hitmath.cli.creature import rating
-from hitmath.model.creature import Creature
+from hitmath.model.creature import Creature, written_cr
 from hitmath.model.defense import NOTES
 from hitmath.model.words import Vocabulary
 from hitmath.notation.defenses import parse_defenses
@@ -69,7 +68,7 @@ def _print_table(creatures: Sequence[Creature], words: Vocabulary) -> None:
         defenses = parse_defenses(creature.defenses, words)
         table.add_row(
             creature.name + " (imported)" * (creature.source == catalog.IMPORTED),
-            rating(creature.cr),
+            written_cr(creature.cr),
             *("" if number is None else str(number) for number in (creature.ac, creature.hp)),
             creature.type,
             "; ".join(dict.fromkeys(one.kind if one.kind in NOTES else str(one) for one in defenses)),

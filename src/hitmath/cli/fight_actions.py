@@ -235,7 +235,7 @@ class Set(Command):
 
     def arguments(self, parser: Parser) -> None:
         flags.add_targets(parser)
-        for field, meaning in options._NUMBERS.items():
+        for field, meaning in options.NUMBERS.items():
             parser.add_argument(f"--{field.replace('_', '-')}", type=int, metavar="N", help=meaning)
         parser.add_argument("--save", action="append", metavar="dex=2", help="a save bonus")
         parser.add_argument("--defenses", action="append", metavar="TEXT", help="more defenses, for good")

@@ -34,7 +34,7 @@ def combatant_fields(args: argparse.Namespace) -> Fields:
         "actions": dict(pairs(args.action or (), ":", '"Axe: +7 to hit, 1d12+4 slashing"')),
     }
     changes = msgspec.to_builtins(options.target_changes(args))
-    if what == "-" or options._FILE_NAME.fullmatch(what) or ("." in what and os.path.isfile(what)):
+    if what == "-" or options.FILE_NAME.fullmatch(what) or ("." in what and os.path.isfile(what)):
         return fields | {"sheet": _from_file(what, args)}
     if args.name:
         raise HitmathError("--name picks a creature of a file. To name a combatant, use --as.")

@@ -66,13 +66,9 @@ def add_move(parser: argparse.ArgumentParser) -> None:
 
 def add_rulings(parser: argparse.ArgumentParser, title: str) -> None:
     table = parser.add_argument_group(title)
-    outcome = table.add_mutually_exclusive_group()
-    for name in ("hit", "crit", "miss"):
-        outcome.add_argument(f"--{name}", action="store_const", dest="outcome", const=name, help=f"it was a {name}")
-    outcome.add_argument("--d20", type=int, metavar="FACE", help="what the attack's d20 showed")
+    options.add_outcome(table)
     for flag, what in (("--saved", "made the save"), ("--failed", "failed the save")):
         table.add_argument(flag, nargs="*", action="append", metavar="WHO", help=f"who {what}; alone, all the others")
-    table.add_argument("--rolls", type=options.faces, metavar="3,5", help="the damage dice, in written order")
     table.add_argument("--reaction", action="append", metavar="[WHO=]NAME", help=f"it uses {' or '.join(REACTIONS)}")
     table.add_argument(
         "--overrule", action="append", metavar="[WHO=]DEFENSE", help="do without this defense, this once"

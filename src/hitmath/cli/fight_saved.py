@@ -129,7 +129,7 @@ class Import(_Unlogged):
         parser.add_argument("--as", dest="name", metavar="NAME", help="what to call it (default: its own name)")
 
     def fields(self, args: argparse.Namespace) -> Fields:
-        content = options._read(args.file)
+        content = options.read_bytes(args.file)
         try:  # PowerShell's > writes UTF-16.
             text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
             return {"export": msgspec.json.decode(text, type=Fields)}

@@ -23,7 +23,7 @@ from hitmath.rules.reactions import REACTIONS
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("attack", help='such as "2d6+4 slashing + 1d6 fire, magic", or "troll: bite"')
     options.add_versus(parser)
-    add_table_flags(parser).add_argument("--seed", type=int, metavar="N", help="roll the same dice every time")
+    _add_table_flags(parser)
     options.add_rules(parser)
     options.add_dialect(parser)
     output = parser.add_mutually_exclusive_group()
@@ -31,19 +31,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_json(output)
 
 
-def add_table_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+def _add_table_flags(parser: argparse.ArgumentParser) -> None:
     table = parser.add_argument_group("what happened at the table (the rest is rolled)")
-    outcome = table.add_mutually_exclusive_group()
-    for name, meaning in (("hit", "it hit"), ("crit", "it was a critical hit"), ("miss", "it missed")):
-        outcome.add_argument(f"--{name}", action="store_const", dest="outcome", const=name, help=meaning)
-    outcome.add_argument("--d20", type=int, metavar="FACE", help="what the attack's d20 showed")
+    options.add_outcome(table)
     saved = table.add_mutually_exclusive_group()
     saved.add_argument("--saved", action="store_const", const=True, help="the target made its save")
     saved.add_argument("--failed", action="store_const", dest="saved", const=False, help="the target failed its save")
-    table.add_argument("--rolls", type=options.faces, metavar="3,5", help="the damage dice, in written order")
     table.add_argument("--reaction", action="append", metavar="NAME", help=f"the target uses {' or '.join(REACTIONS)}")
     table.add_argument("--overrule", action="append", metavar="DEFENSE", help="do without this defense, this once")
-    return table
+    table.add_argument("--seed", type=int, metavar="N", help="roll the same dice every time")
 
 
 def run(args: argparse.Namespace) -> None:

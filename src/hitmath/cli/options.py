@@ -13,7 +13,7 @@ from hitmath.errors import HitmathError, LimitError, quote
 from hitmath.model.creature import Creature
 from hitmath.rules.rulesets import RULESETS, Ruleset
 
-_NUMBERS = {
+NUMBERS = {
     "ac": "armor class",
     "hp": "current hit points",
     "max_hp": "maximum hit points",
@@ -29,7 +29,7 @@ _STATES = {
     "concentrating": "it is concentrating on a spell",
     "raging": "it is raging",
 }
-_FILE_NAME = re.compile(r"[^\n();]*\.(txt|md|json|ya?ml|csv|tsv|xlsx)", re.IGNORECASE)
+FILE_NAME = re.compile(r"[^\n();]*\.(txt|md|json|ya?ml|csv|tsv|xlsx)", re.IGNORECASE)
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +53,7 @@ def add_target(
     group = parser.add_argument_group(title)
     group.add_argument("--name", help="which creature of a file")
     group.add_argument("--defenses", action="append", metavar="TEXT", help="more defenses, on top of its own")
-    for field, meaning in _NUMBERS.items():
+    for field, meaning in NUMBERS.items():
         if field not in without:
             group.add_argument(f"--{field.replace('_', '-')}", type=int, metavar="N", help=meaning)
     group.add_argument("--save", action="append", metavar="dex=2", help="a save bonus; repeat it, or use commas")
@@ -61,6 +61,14 @@ def add_target(
     for state, meaning in _STATES.items():
         group.add_argument(f"--{state}", action="append_const", dest="state", const=state, help=meaning)
     return group
+
+
+def add_outcome(group: argparse._ArgumentGroup) -> None:
+    outcome = group.add_mutually_exclusive_group()
+    for name, meaning in (("hit", "it hit"), ("crit", "it was a critical hit"), ("miss", "it missed")):
+        outcome.add_argument(f"--{name}", action="store_const", dest="outcome", const=name, help=meaning)
+    outcome.add_argument("--d20", type=int, metavar="FACE", help="what the attack's d20 showed")
+    group.add_argument("--rolls", type=faces, metavar="3,5", help="the damage dice, in written order")
 
 
 def add_versus(parser: argparse.ArgumentParser) -> None:
@@ -91,26 +99,26 @@ def target_from(args: argparse.Namespace, rules: Ruleset) -> Creature:
 
 def creatures_in(text: str | None, args: argparse.Namespace, rules: Ruleset) -> list[Creature]:
     """What a name, defenses, a file or `-` stands for. `--name` picks one creature of a file."""
-    if text is None or not (text == "-" or os.path.isfile(text) or _FILE_NAME.fullmatch(text)):
+    if text is None or not (text == "-" or os.path.isfile(text) or FILE_NAME.fullmatch(text)):
         if args.name and text != args.name:
             raise HitmathError("--name picks a creature of a file. For a bestiary creature, --vs is enough.")
         return [creature_for(text, rules, args.bestiary)]
     from hitmath import catalog, readers
 
-    content = _read(text)
+    content = read_bytes(text)
     if not content.strip():
         raise HitmathError(f"{'Standard input' if text == '-' else text} is empty.")
     try:
         found = readers.read_creatures(content, rules.words)
     except HitmathError:
-        plain = content.decode("utf-8-sig", "replace")
-        if len(plain) > limits.TEXT or "\ufffd" in plain or readers.is_statblock(plain):
+        plain = readers.decode(content[: 4 * limits.TEXT])
+        if len(plain) > limits.TEXT or not "".join(plain.split()).isprintable() or readers.is_statblock(plain):
             raise
         found = [creature_for(plain.strip(), rules, args.bestiary)]
     return [catalog.choose(found, args.name)] if args.name else found
 
 
-def _read(path: str) -> bytes:
+def read_bytes(path: str) -> bytes:
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
             content = file.read(limits.FILE + 1)
@@ -131,7 +139,7 @@ def target_changes(args: argparse.Namespace) -> Target:
         defenses="\n".join(args.defenses) if args.defenses else None,
         saves=saves,
         states=[state for states in args.state for state in states.split(",")] if args.state else None,
-        **{field: getattr(args, field) for field in _NUMBERS},
+        **{field: getattr(args, field) for field in NUMBERS},
     )
 
 

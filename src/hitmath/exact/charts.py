@@ -14,7 +14,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from msgspec import Struct
 
 from hitmath.errors import HitmathError, quote
-from hitmath.exact.report import challenge, short_names
+from hitmath.exact.report import short_names
+from hitmath.model.creature import written_cr
 
 if TYPE_CHECKING:
     from hitmath.exact.odds import Odds
@@ -141,7 +142,7 @@ def _points_by_challenge(axes: Axes, sweep: "Sweep", labels: list[str], theme: T
             label=label,
         )
     every = len(ratings) // int(theme.width * 2.5) + 1
-    axes.set_xticks(range(0, len(ratings), every), [challenge(cr) for cr in ratings[::every]])
+    axes.set_xticks(range(0, len(ratings), every), [written_cr(cr) for cr in ratings[::every]])
     _label(axes, "Mean damage a round (a dot for each creature)", "challenge rating", "damage taken")
 
 

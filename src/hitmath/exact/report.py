@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from hitmath.errors import listed
+from hitmath.model.creature import written_cr
 from hitmath.rolling.explain import BOLD, CYAN, DIM, notes, paint
 
 if TYPE_CHECKING:
@@ -168,11 +169,7 @@ def _worth_showing(sweep: "Sweep", key: str) -> bool:
 def _fact(row: "Row", key: str) -> str:
     if row[key] is None:
         return ""
-    return challenge(row[key]) if key == "cr" else str(row[key])
-
-
-def challenge(cr: float) -> str:
-    return f"1/{1 / cr:.0f}" if 0 < cr < 1 else f"{cr:g}"
+    return written_cr(row[key]) if key == "cr" else str(row[key])
 
 
 def _cell(row: "Row") -> str:

@@ -13,7 +13,7 @@ from hitmath.fights.table import Table, full_names, named, standing
 from hitmath.model.attack import Attack, Damage, Part
 from hitmath.model.dice import bounds
 from hitmath.rolling.dice import OutOfRolls, TableRoller
-from hitmath.rules.turns import REST_ROUNDS, USES, Rest, grant_temporary, rest_heals
+from hitmath.rules.turns import REST_ROUNDS, USES, Rest, grant_temporary
 
 _LIFE_OR_DEATH = ("undead-fortitude", "massive-damage")
 
@@ -72,7 +72,7 @@ def rest(table: Table, action: RestAction) -> RestAction:
     for one in (table.combatants[one.id] for one in resting):
         effects = [replace(each, ends_round=each.ends_round and each.ends_round - passed) for each in one.effects]
         _recover(table, replace(one, effects=tuple(effects), prompts=()), action.length)
-    if action.length == "long" and not rest_heals(table.rules):
+    if action.length == "long" and not table.rules.long_rest_heals:
         table.say(f"Under {table.rules.name}, rest heals by level. Add that with heal.")
     return replace(action, targets=full_names(chosen))
 
@@ -86,7 +86,7 @@ def _recover(table: Table, one: Combatant, length: Rest) -> None:
         table.say(f"{one.name} is no longer raging.")
     one = one.switched("raging", False).switched(STOPPED, False)
     one = replace(one, spent=tuple(use for use in one.spent if use not in (*back, REACTION)))
-    if length == "long" and rest_heals(table.rules):
+    if length == "long" and table.rules.long_rest_heals:
         vitals = vitals_of(table.rules, one.having(temp_hp=0))
         if regained := vitals.heal(one.creature.max_hp or 0):
             back.insert(0, f"{regained} HP")

@@ -75,6 +75,10 @@ class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
         return next((bonus for name, bonus in self.saves.items() if SAVES[name] == SAVES[save]), None)
 
 
+def written_cr(cr: float | None) -> str:
+    return "" if cr is None else f"1/{1 / cr:.3g}" if 0 < cr < 1 else f"{cr:g}"
+
+
 def check_number(name: str, value: object, lowest: int, highest: int = limits.NUMBER) -> None:
     if type(value) is not int or not lowest <= value <= highest:
         raise HitmathError(f"{name} must be a whole number from {lowest:,} to {highest:,}.")

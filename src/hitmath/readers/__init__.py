@@ -67,12 +67,12 @@ def read_file(path: str | os.PathLike[str], words: Vocabulary = STANDARD, track:
 def _blocks(content: str | bytes) -> list["Block"]:
     if isinstance(content, bytes) and content.startswith(_ZIP):
         return _read("workbooks", content)
-    text = re.sub("\r\n?", "\n", content if isinstance(content, str) else _decode(content)).lstrip("\ufeff")
+    text = re.sub("\r\n?", "\n", content if isinstance(content, str) else decode(content)).lstrip("\ufeff")
     attempts = (_read(reader, text) for reader, sign in FORMATS.items() if _looks_like(sign, text))
     return next(filter(None, attempts), [])
 
 
-def _decode(content: bytes) -> str:
+def decode(content: bytes) -> str:
     from bs4 import UnicodeDammit  # A byte-order mark, then these in order. Statistical guessers garble minus signs.
 
     return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

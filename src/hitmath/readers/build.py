@@ -42,6 +42,8 @@ def build(block: Block, words: Vocabulary) -> Creature:
             ac=block.ac,
             hp=block.hp,
             max_hp=block.hp or None,
+            touch_ac=block.touch_ac,
+            constitution=block.constitution,
             saves=block.modifiers | block.saves,
             initiative=block.modifiers.get("dex", 0) if block.initiative is None else block.initiative,
             defenses=defenses,

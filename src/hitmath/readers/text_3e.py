@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from hitmath import limits
 from hitmath.errors import HitmathError, LimitError
 from hitmath.printed.actions import translate_action
 from hitmath.printed.actions_3e import routines, title
@@ -29,14 +30,9 @@ _TABLE_FIELDS = (
     *("special qualities", "saves", "abilities", "challenge rating"),
 )
 _LIST_FIELDS = ("ac", "hp", "init", "melee", "ranged", "str", "abilities")
-_COLUMNS = 20
+
 _HEAD = 8
 """The most lines that stand before a block's first number."""
-
-
-class Block3e(Block, kw_only=True):
-    touch_ac: int | None = None
-    constitution: int | None = None
 
 
 def read(text: str) -> Iterator[Block]:
@@ -86,8 +82,8 @@ def _table(head: list[str], body: list[str]) -> Iterator[Block]:
     """The 3.5 layout."""
     fields = {label: text.lstrip("\t").split("\t") for label, text in _fields(body, _TABLE_LABEL).items()}
     rows = [line.removeprefix("Size/Type:").strip().split("\t") for line in head] or [[""]]
-    if (count := len(fields.get("hit dice", ()))) > _COLUMNS:
-        raise LimitError(f"The table has too many columns. The limit is {_COLUMNS}.")
+    if (count := len(fields.get("hit dice", ()))) > limits.TABLE_COLUMNS:
+        raise LimitError(f"The table has too many columns. The limit is {limits.TABLE_COLUMNS}.")
     for column in range(count):
         cell = {
             label: text_of(cells[min(column, len(cells) - 1)])
@@ -126,12 +122,12 @@ def _list(head: list[str], body: list[str]) -> Iterator[Block]:
     yield block
 
 
-def _block(name: str, kind: str, armor: str, abilities: str) -> Block3e:
+def _block(name: str, kind: str, armor: str, abilities: str) -> Block:
     """What the two layouts print alike."""
     found = _KIND.match(kind)
     touch = re.search(r"touch:? ?(-?\d{1,3})", armor, re.IGNORECASE)
     constitution = re.search(r"\bCon:? (\d{1,3})", abilities)
-    return Block3e(
+    return Block(
         name="" if name == kind else name,
         type=found["type"].lower() if found else "",
         ac=whole(armor.split(",")[0], "AC"),

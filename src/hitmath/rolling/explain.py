@@ -87,8 +87,9 @@ def _rows(steps: list[Step]) -> dict[str, tuple[str, str, int]]:
         elif last.get(step.type) != step.detail:
             last[step.type] = step.detail
             text = f"{step.detail} overcome by {step.by}" if step.by else step.detail
-            so_far = "" if not step.type or " overcome by " in change.rpartition(", then ")[2] else f" → {amount}"
-            change = f"{change}{so_far}, then {text}" if change else text
+            if change and step.type:
+                change += ", then " if " overcome by " in change.rpartition(", then ")[2] else f" → {amount}, then "
+            change += f"; {text}" if change and not step.type else text
         rows[step.type] = roll, change, amount + step.change
     return rows
 

@@ -15,7 +15,7 @@ from hitmath.rolling.result import Hit
 from hitmath.rules.blow import Landing, Outline, blow_for, needs_a_type
 from hitmath.rules.d20 import Outcome, saves_of
 from hitmath.rules.guard import Guard
-from hitmath.rules.hitpoints import Vitals, Wound
+from hitmath.rules.hitpoints import DOWN, Vitals, Wound
 from hitmath.rules.operations import Step, total_of
 from hitmath.rules.plan import Plan
 from hitmath.rules.rulesets import Ruleset
@@ -173,8 +173,7 @@ def _suffer(rules: Ruleset, guard: Guard, target: Creature, wound: Wound, hit: H
         hit.triggers[:0] = vitals.triggers
         hit.assumed += dict.fromkeys(vitals.assumed)
     hit.nonlethal = None if rules.nonlethal == "none" else nonlethal
-    down = hit.status in ("unconscious", "dying", "stable", "dead")
-    for trigger in state_triggers(rules, target, wound.total, down):
+    for trigger in state_triggers(rules, target, wound.total, down=hit.status in DOWN):
         hit.triggers.append(trigger)
         if trigger.dc and rules.concentration == "damage and level" and target.spell_level is None:
             hit.assumed.append(NO_SPELL_LEVEL)

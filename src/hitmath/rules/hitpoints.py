@@ -15,6 +15,8 @@ from hitmath.rules.rulesets import Ruleset
 
 Status: TypeAlias = Literal["up", "staggered", "unconscious", "disabled", "dying", "stable", "dead"]
 
+DOWN = ("unconscious", "dying", "stable", "dead")
+"""The statuses in which a creature is not conscious."""
 DEATH_SAVES = 3
 MASSIVE_DAMAGE, MASSIVE_DAMAGE_DC = 50, 15
 AVERAGE_CONSTITUTION = 10

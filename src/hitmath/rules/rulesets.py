@@ -48,6 +48,10 @@ class Ruleset(Struct, frozen=True, kw_only=True, cache_hash=True):
     concentration: Literal["half damage", "damage and level"] = "half damage"
     concentration_cap: int | None = None
     damage_keeps_rage: bool = True
+    long_rest_heals: bool = True
+    """Whether it restores every hit point, or wounds mend by level and by the day."""
+    conditions_bite: bool = True
+    """Whether conditions give critical hits, advantage and failed saves, rather than numbers for the table to apply."""
 
     packages: tuple[tuple[str, str], ...] = (
         ("raging", _RAGE),
@@ -91,6 +95,8 @@ THIRD = replace(
     massive_damage_save=True,
     concentration="damage and level",
     damage_keeps_rage=False,
+    long_rest_heals=False,
+    conditions_bite=False,
     packages=(
         ("object", f"{_OBJECT}; halve (cold, fire and lightning) and (cold)"),
         ("undead traits", f"{_LIFELESS}; crit immunity"),

@@ -18,8 +18,6 @@ from hitmath.rules.rulesets import Ruleset
 TrialKind: TypeAlias = Literal["concentration", "undead-fortitude", "massive-damage", "death-save", "stabilize"]
 Rest: TypeAlias = Literal["short", "long"]
 
-DOWN = ("unconscious", "dying", "stable", "dead")
-"""The statuses in which a creature is not conscious."""
 HELPLESS = ("unconscious", "paralyzed")
 DEFENSELESS = (*HELPLESS, "petrified", "stunned")
 INCAPACITATING = (*DEFENSELESS, "incapacitated")
@@ -55,11 +53,6 @@ def start_turn(vitals: Vitals) -> None:
 def grant_temporary(vitals: Vitals, amount: int) -> None:
     """Temporary hit points never add up: the larger amount stays."""
     vitals.temp_hp = max(vitals.temp_hp, amount)
-
-
-def rest_heals(rules: Ruleset) -> bool:
-    """Whether a long rest restores every hit point. Where wounds go below 0, they mend by level and by the day."""
-    return rules.dying == "death saves"
 
 
 def rage_needs_upkeep(rules: Ruleset) -> bool:
@@ -142,13 +135,8 @@ class Exposure(Struct, frozen=True):
     assumed: tuple[str, ...] = ()
 
 
-def conditions_bite(rules: Ruleset) -> bool:
-    """Whether conditions give critical hits, advantage and failed saves, rather than numbers for the table to apply."""
-    return rules.dying == "death saves"
-
-
 def condition_defenses(rules: Ruleset, states: Collection[str]) -> str:
-    stone = "petrified" in states and conditions_bite(rules)
+    stone = "petrified" in states and rules.conditions_bite
     return "resistance (all) [petrified]; immunity (poisoned) [petrified]" * stone
 
 
@@ -157,7 +145,7 @@ def exposure(rules: Ruleset, attack: Attack, states: Collection[str], rolls_to_h
     saves = [SAVES[save.ability] in ("str", "dex") for save in saves_of(attack)] if rolls_save else []
     rolls_to_hit &= attack.to_hit is not None
     state = next((name for name in DEFENSELESS if name in states), None)
-    applied = state is not None and conditions_bite(rules)
+    applied = state is not None and rules.conditions_bite
     assumed, flags = [], set()
     if applied and rolls_to_hit:
         flags.add("advantage")
