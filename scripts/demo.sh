@@ -1,0 +1,18 @@
+# A short tour, for `make demo`. It saves nothing.
+set -e
+
+show() {
+    printf '\n$ hitmath'
+    for word in "$@"; do
+        case $word in *' '*) printf ' "%s"' "$word" ;; *) printf ' %s' "$word" ;; esac
+    done
+    echo
+    hitmath "$@"
+}
+
+show hit "8 slashing with injury poison + 2 fire with burning" --vs "resistance 5 (weapons) and 3 (fire)"
+show hit "2d6+4 slashing, weapon, silver" --vs "werewolf (srd-5.1)" --crit --seed 1
+show hit "adult red dragon: bite" --hit --seed 1 --hp 52 --max-hp 52 --character --raging
+show odds "2x +7 to hit, 2d6+4 slashing + 1d6 fire" --vs "troll (srd-5.1)" --rounds 8
+show compare "plain=2x +7 to hit, 2d6+4 slashing" "power=2x +7 to hit, 2d6+4 slashing, -5/+10" --ac 15-20
+printf '\nFor the web page, run: .venv/bin/hitmath serve\n'
