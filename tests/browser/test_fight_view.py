@@ -116,6 +116,7 @@ def test_a_typed_character_concentrates_is_hit_and_is_healed(page):
     press(page, "concentrating")
     page.locator("#sheet").get_by_label("HP", exact=True).fill("29")
     press(page, "Done")
+    expect(page.locator("#sheet")).to_be_hidden()
     expect(row(page, "Mira")).to_contain_text("concentrating")
     strike(page, "24 fire", "Mira")
     press(page, "Apply")

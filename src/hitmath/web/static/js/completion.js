@@ -10,56 +10,62 @@ let count = 0;
 
 /** `lookup()` gives the rules to search under. Text that matches `lead`, such as a count, is kept before the name. */
 export function completeNames(field, lookup, { lead = /^/, onPick = () => {} } = {}) {
-  const list = h("ul.completions", { id: `completions-${++count}`, role: "listbox", ariaLabel: "Creatures" });
-  let names = [];
-  let active = -1;
-
-  function highlight(place) {
-    active = place;
-    [...list.children].forEach((option, at) => (option.ariaSelected = String(at === place)));
-    field.setAttribute("aria-activedescendant", list.children[place]?.id ?? "");
-  }
-
-  function offer(creatures) {
-    names = creatures.map(({ name }) => name);
-    redraw(
-      list,
-      creatures.map((creature, place) => option(creature, `${list.id}-${place}`, () => pick(place))),
-    );
-    field.ariaExpanded = String(names.length > 0);
-    highlight(-1);
-  }
-
-  function pick(place) {
-    fill(field, (field.value.match(lead)?.[0] ?? "") + names[place]);
+  const list = new NameList(field, (name) => {
+    fill(field, (field.value.match(lead)?.[0] ?? "") + name);
     onPick();
-  }
-
+  });
   const search = coalesced(async () => {
     const typed = field.value;
     const found = await matching(typed.replace(lead, "").trim(), lookup());
-    if (field.value === typed && document.activeElement === field) offer(found);
+    if (field.value === typed && document.activeElement === field) list.offer(found);
   });
-
-  field.addEventListener("input", (event) => (event.isTrusted ? search() : offer([])));
+  field.addEventListener("input", (event) => (event.isTrusted ? search() : list.offer([])));
   field.addEventListener("click", () => field.value || search());
-  field.addEventListener("blur", () => offer([]));
-  field.addEventListener("keydown", (event) => {
+  field.addEventListener("blur", () => list.offer([]));
+  field.addEventListener("keydown", (event) => list.handleKey(event));
+}
+
+class NameList {
+  names = [];
+  active = -1;
+  element = h("ul.completions", { id: `completions-${++count}`, role: "listbox", ariaLabel: "Creatures" });
+
+  constructor(field, pick) {
+    Object.assign(this, { field, pick });
+    Object.assign(field, { role: "combobox", ariaExpanded: "false", ariaAutoComplete: "list" });
+    field.setAttribute("aria-controls", this.element.id);
+    field.after(this.element);
+    this.element.addEventListener("mousedown", (event) => event.preventDefault()); // The field keeps the focus.
+  }
+
+  offer(creatures) {
+    const entry = (creature, place) => option(creature, `${this.element.id}-${place}`, () => this.pick(creature.name));
+    this.names = creatures.map(({ name }) => name);
+    redraw(this.element, creatures.map(entry));
+    this.field.ariaExpanded = String(creatures.length > 0);
+    this.highlight(-1);
+  }
+
+  highlight(place) {
+    const entries = [...this.element.children];
+    this.active = place;
+    for (const entry of entries) entry.ariaSelected = String(entry === entries[place]);
+    this.field.setAttribute("aria-activedescendant", entries[place]?.id ?? "");
+  }
+
+  handleKey(event) {
+    const { names, active } = this;
     if (!names.length) return;
-    if (event.key === "Enter" && active < 0) return offer([]);
+    if (event.key === "Enter" && active < 0) return this.offer([]);
     const act = {
-      ArrowDown: () => highlight((active + 1) % names.length),
-      ArrowUp: () => highlight((Math.max(active, 0) + names.length - 1) % names.length),
-      Enter: () => pick(active),
-      Escape: () => offer([]),
+      ArrowDown: () => this.highlight((active + 1) % names.length),
+      ArrowUp: () => this.highlight((Math.max(active, 0) + names.length - 1) % names.length),
+      Enter: () => this.pick(names[active]),
+      Escape: () => this.offer([]),
     }[event.key];
     if (act) event.preventDefault();
     act?.();
-  });
-  list.addEventListener("mousedown", (event) => event.preventDefault()); // The field keeps the focus.
-  Object.assign(field, { role: "combobox", ariaExpanded: "false", ariaAutoComplete: "list" });
-  field.setAttribute("aria-controls", list.id);
-  field.after(list);
+  }
 }
 
 async function matching(name, settings) {

@@ -5,7 +5,7 @@ import { chip, chipRow } from "../chips.js";
 import { $, button, h, onFile, onSubmit, redraw } from "../dom.js";
 import { clearErrors, showError } from "../errors.js";
 import { counted } from "../format.js";
-import { lookupSettings, settings } from "../settings.js";
+import { lookupSettings, onSettings, settings } from "../settings.js";
 import { act, fight, onFight } from "./store.js";
 
 const dialog = $("#menu");
@@ -62,4 +62,4 @@ $("#menu-open").onclick = () => {
 };
 onSubmit($("form", dialog), () => actAndClose({ do: "new", name: called.value || undefined }, lookupSettings()));
 onFile(file, importFight);
-onFight(() => dialog.open && draw());
+for (const onChange of [onFight, onSettings]) onChange(() => dialog.open && draw());
