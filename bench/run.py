@@ -5,10 +5,13 @@ python bench/run.py 3 8a     only those rows of the first
 """
 
 import compileall
+import os
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
+from features import other_work
 from timing import best, forget_everything, show
 from workloads import workloads
 
@@ -37,4 +40,9 @@ def beside_peers(wanted):
 
 if __name__ == "__main__":
     compileall.compile_dir(Path(hitmath.__file__).parent, quiet=1)  # As an install does.
-    beside_peers(sys.argv[1:])
+    with tempfile.TemporaryDirectory() as os.environ["HITMATH_HOME"]:
+        beside_peers(sys.argv[1:])
+        if not sys.argv[1:]:
+            print("\n| Work | Measured | Aim |\n|---|--:|--:|")
+            for row in other_work():
+                print(f"| {' | '.join(row)} |", flush=True)

@@ -5,6 +5,8 @@ import io
 
 import numpy as np
 import pytest
+import strategies as s
+from hypothesis import given
 
 import hitmath
 from hitmath import HitmathError
@@ -103,6 +105,17 @@ def test_a_sweep_equals_its_odds(rules, step):
             pytest.approx(odds.killed_by),
         )
         assert (set(row["assumed"].splitlines()), row["unread"].splitlines()) == (set(odds.assumed), odds.unread)
+
+
+@given(s.tiny_attacks, s.defenses, s.rulesets)
+def test_a_sweep_drops_only_defenses_that_change_nothing(attack, defenses, rules):
+    target = {"defenses": defenses, "ac": 13, "hp": 6}
+    (row,), odds = (
+        hitmath.sweep([attack], [target], rounds=2, rules=rules),
+        hitmath.odds(attack, target, rounds=2, rules=rules),
+    )
+    assert (row.mean, row.killed_by) == (pytest.approx(odds.mean), pytest.approx(odds.killed_by))
+    assert set(row["assumed"].splitlines()) == set(odds.assumed)
 
 
 def test_the_break_even_ac():

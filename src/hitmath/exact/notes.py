@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hitmath.exact.blows import HEALING
 from hitmath.exact.kills import Siege
 from hitmath.exact.rounds import Matchup
 from hitmath.model.creature import Creature
@@ -50,15 +51,14 @@ def siege_notes(siege: Siege) -> Iterator[str]:
     rules, guard, target = siege.rules, siege.guard, siege.target
     if target.max_hp is None and hitpoints.regained(rules, guard, False):
         yield hitpoints.NO_MAXIMUM.format("regeneration stops at the starting HP")
-    if target.max_hp is None and guard.has("absorption"):
+    marked = [share for _, marked in siege.round.matchup.blows.values() for share in marked.items()]
+    if target.max_hp is None and any(mark >= HEALING for mark, _ in marked):
         yield hitpoints.NO_MAXIMUM.format("healing is not capped")
     if target.max_hp is None and guard.has("relentless endurance"):
         yield hitpoints.NO_MAXIMUM.format("massive damage is not checked")
     if guard.has("undead fortitude") and target.save_bonus("con") is None:
         yield d20.NO_SAVE.format("con")
-    largest = max(
-        (dist.high for _, marked in siege.round.matchup.blows.values() for dist in marked.values()), default=0
-    )
+    largest = max((dist.high for _, dist in marked), default=0)
     if hitpoints.forces_massive_save(rules, guard, largest) and target.save_bonus("fort") is None:
         yield d20.NO_SAVE.format("fort")
     if siege.comes_back and siege.dead_at:

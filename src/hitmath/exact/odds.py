@@ -131,10 +131,10 @@ class Odds:
         """For each defense that matters, how much higher the mean would be without it. None if too costly."""
         problem = Problem(self._rules, self._turns, Work(limits.WORK // 4), self._dodges)
         interests, prevented = problem.interests(), {}
-        means = {narrowed(self._rules, self._guard, *interests): self.mean}
+        means = {narrowed(self._rules, self._guard, interests): self.mean}
         for defense in dict.fromkeys(self._guard.defenses):
             others = guard_of(tuple(other for other in self._guard.defenses if other != defense), self._guard.off)
-            guard = narrowed(self._rules, others, *interests)
+            guard = narrowed(self._rules, others, interests)
             try:
                 if guard not in means:
                     dist = problem.first_round(guard, self.target, survival=False)[1]

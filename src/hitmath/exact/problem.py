@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hitmath.exact.blows import BlowOdds, Watch
@@ -15,6 +16,7 @@ from hitmath.model.creature import Creature
 from hitmath.model.defense import NOTES, Defense
 from hitmath.model.dice import bounds
 from hitmath.rules import d20
+from hitmath.rules.facts import DEFAULTED, Facts, facts_of
 from hitmath.rules.guard import Guard, guard_of
 from hitmath.rules.rulesets import Ruleset
 
@@ -42,7 +44,7 @@ class Problem:
     def matchup(self, guard: Guard, survival: bool, lethal_only: bool = False) -> Matchup:
         key = guard, survival, lethal_only
         if key not in self._matchups:
-            watch = Watch(survival=survival, lethal_only=lethal_only)
+            watch = Watch(effects=self.script.effects, survival=survival, lethal_only=lethal_only)
             dodges = self.dodges and guard.has("uncanny dodge")
             self._matchups[key] = Matchup(self.rules, guard, self.script, self._blows, watch, dodges)
         return self._matchups[key]
@@ -65,30 +67,50 @@ class Problem:
             return Round(self.matchup(round_.matchup.guard, True, lethal_only=True), round_.target)
         return round_
 
-    def interests(self) -> tuple[frozenset[str], frozenset[str], bool]:
-        """The types and the effects that it brings, and whether it forces saves."""
+    def interests(self) -> "Interests":
         attacks = self.script.attacks
         parts = [(attack, damage, part) for attack in attacks for damage in attack.damage for part in damage.parts]
-        typeless = any(
-            not part.types and (damage.save or not (a.main and a.main[0].types)) for a, damage, part in parts
-        )
+        typeless = any(not part.types and (d.save or not (a.main and a.main[0].types)) for a, d, part in parts)
         types = self.rules.words.types.values() if typeless else (name for *_, part in parts for name in part.types)
-        return frozenset(types), _ENGINE_CONDITIONS.union(*map(effects_of, attacks)), bool(self.saves)
+        facts = [facts_of(self.rules, attack, part) for attack, _, part in parts] or [frozenset()]
+        return Interests(
+            types=frozenset(types),
+            effects=_ENGINE_CONDITIONS.union(*map(effects_of, attacks)),
+            saves=bool(self.saves),
+            always=frozenset.intersection(*facts) - (DEFAULTED - {"magic"}),
+            sometimes=DEFAULTED.union(*facts),
+        )
+
+
+class Interests(Struct, frozen=True, cache_hash=True):
+    """What a build brings that a defense could care about."""
+
+    types: frozenset[str]
+    effects: frozenset[str]
+    saves: bool
+    always: Facts
+    """What all of its damage is, whatever its defaults."""
+    sometimes: Facts
+    """What any of its damage is, or would be but for a default."""
 
 
 @lru_cache(maxsize=8192)
-def narrowed(rules: Ruleset, guard: Guard, types: frozenset[str], effects: frozenset[str], saves: bool) -> Guard:
+def narrowed(rules: Ruleset, guard: Guard, interests: Interests) -> Guard:
     """The guard less all that cannot touch a build with these interests. Most creatures then have the same one."""
-    kept: list[Defense] = []
-    for defense in guard.defenses:
-        if defense.kind in _NO_ODDS or (defense.kind in _FOR_SAVES and not saves):
-            continue
-        if defense.kind in _BY_TYPE:
-            covers = tuple([word for word in defense.covers if word in types or word in rules.words.groups])
-            conditions = tuple([name for name in defense.conditions if name in effects])
-            if not covers and not conditions:
-                continue
-            if not defense.source and not defense.unless:
-                defense = replace(defense, covers=covers, conditions=conditions)
-        kept.append(defense)
-    return guard_of(tuple(kept), guard.off)
+    kept = (
+        _narrowed(rules, defense, interests) if defense.kind in _BY_TYPE else defense
+        for defense in guard.defenses
+        if defense.kind not in _NO_ODDS and (interests.saves or defense.kind not in _FOR_SAVES)
+    )
+    return guard_of(tuple(filter(None, kept)), guard.off)
+
+
+def _narrowed(rules: Ruleset, defense: Defense, interests: Interests) -> Defense | None:
+    covers = tuple([word for word in defense.covers if word in interests.types or word in rules.words.groups])
+    conditions = tuple([name for name in defense.conditions if name in interests.effects])
+    if not conditions and (not covers or any(map(interests.always.issuperset, defense.overcome))):
+        return None
+    if defense.source or defense.unless:
+        return defense  # `assumed` quotes it.
+    ways = tuple([way for way in defense.overcome if set(way) <= interests.sometimes | interests.types])
+    return replace(defense, covers=covers, conditions=conditions, overcome=ways)

@@ -3,7 +3,7 @@
 Sneak Attack, vex and the like depend on earlier hits. Keeping the states apart keeps the joint distribution right.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 import numpy as np
@@ -29,6 +29,8 @@ States: TypeAlias = dict[State, Dist]
 Case: TypeAlias = tuple[Outcome, tuple[bool, ...]]
 """An attack's outcome, and the result of each of its saves."""
 
+_NO_DAMAGE = {0: certain(0)}
+
 
 class Branch(Struct, frozen=True, gc=False):
     """A share of one attack's outcomes, alike in all but their damage."""
@@ -49,11 +51,10 @@ class Matchup:
     def __init__(
         self, rules: Ruleset, guard: Guard, script: Script, odds: BlowOdds, watch: Watch, dodges: bool
     ) -> None:
-        self.rules, self.guard, self.script, self.dice, self.dodges = rules, guard, script, odds.dice, dodges
-        self._odds = odds
-        self.watch = replace(watch, effects=script.effects)
+        self.rules, self.guard, self.script, self.dice = rules, guard, script, odds.dice
+        self.watch, self.dodges, self._odds = watch, dodges, odds
         self.blows: dict[tuple[Attack, Landing], tuple[Blow, Marked]] = {}
-        self._ways: dict[tuple[int, State, bool, tuple[Case, ...]], list[Branch]] = {}
+        self._ways: dict[tuple[int, State, tuple[Case, ...]], list[Branch]] = {}
         self.start = State(
             used=(0,) * script.resources,
             legendary=guard.amount(LEGENDARY),
@@ -61,73 +62,71 @@ class Matchup:
             endurance=guard.has("relentless endurance"),
         )
 
-    def ways(self, place: int, state: State, last: bool, cases: tuple[Case, ...]) -> list[Branch]:
+    def ways(self, place: int, state: State, cases: tuple[Case, ...]) -> list[Branch]:
         """An attack's branches, each with a row of damage for each case, still to be weighed by the case's chance."""
-        key = place, state, last, cases
-        if (found := self._ways.get(key)) is None:
+        if (found := self._ways.get((place, state, cases))) is None:
+            line = self.script.lines[place]
             shares: dict[tuple[State, bool, int], list[tuple[int, Dist]]] = {}
-            for row, (outcome, saves) in enumerate(cases):
-                for way in self._find_ways(self.script.lines[place], state, last, outcome, saves):
-                    self.dice.work.spend(2 * CALL + 40 * len(cases) * len(way.damage.p))
-                    shares.setdefault((way.state, way.fortitude, way.healing), []).append((row, way.damage))
+            for row, case in enumerate(cases):
+                landing, after = self._landing(line, state, *case)
+                for mark, damage in self._marked(line, landing).items():
+                    self.dice.work.spend(2 * CALL + 40 * len(cases) * len(damage.p))
+                    critical, radiant = landing.outcome == "crit", bool(mark & RADIANT)
+                    fortitude = self.watch.survival and allows_fortitude(self.guard, critical, radiant)
+                    alike = _noting(mark, line, landing, after) if mark else after, fortitude, mark // HEALING
+                    shares.setdefault(alike, []).append((row, damage))
             found = [Branch(alike[0], stacked(len(cases), rows), alike[1], alike[2]) for alike, rows in shares.items()]
-            self._ways[key] = found
+            self._ways[place, state, cases] = found
         return found
 
-    def _find_ways(
-        self, line: Line, state: State, last: bool, outcome: Outcome, saves: tuple[bool, ...]
-    ) -> Iterator[Branch]:
-        attack = line.attack
-        while state.legendary and False in saves:
+    def _landing(self, line: Line, state: State, outcome: Outcome, saves: tuple[bool, ...]) -> tuple[Landing, State]:
+        """How the attack lands in this state, and the state after it, apart from what depends on its damage."""
+        attack, once, used, legendary = line.attack, state.once, state.used, state.legendary
+        while legendary and False in saves:
             failed = saves.index(False)
-            state, saves = replace(state, legendary=state.legendary - 1), (*saves[:failed], True, *saves[failed + 1 :])
-        dodged = self.dodges and outcome != "miss" and not state.dodged and "attack" in facts_of(self.rules, attack)
-        spent = [clause for clause, bit in line.once.items() if state.once & bit]
-        spent += [clause for clause, (resource, uses) in line.limited.items() if state.used[resource] >= uses]
-        landing = Landing(outcome, saves, dodged, frozenset(spent if outcome != "miss" or line.limited else ()))
-        after = _after(line, state, last, landing)
-        for mark, damage in self._marked(line.strike, landing).items():
-            state = after
-            if mark % HEALING:
-                vexes = mark & DEALT and outcome != "miss" and not attack.save
-                state = replace(
-                    after,
-                    vex=after.vex | (line.attacker if vexes else 0),
-                    inflicted=after.inflicted | mark % HEALING // FIRST_EFFECT,
-                    stopped=after.stopped or bool(mark & STOPPED),
-                )
-            fortitude = self.watch.survival and allows_fortitude(self.guard, outcome == "crit", bool(mark & RADIANT))
-            yield Branch(state, damage, fortitude, mark // HEALING)
+            legendary, saves = legendary - 1, (*saves[:failed], True, *saves[failed + 1 :])
+        dodges = self.dodges and outcome != "miss" and not state.dodged and "attack" in facts_of(self.rules, attack)
+        landing, hit = Landing(outcome, saves, dodges), outcome != "miss" and not attack.save
+        if line.once or line.limited:
+            spent = [clause for clause, bit in line.once.items() if once & bit]
+            spent += [clause for clause, (resource, uses) in line.limited.items() if used[resource] >= uses]
+            landing = Landing(outcome, saves, dodges, frozenset(spent))
+            for clause, bit in line.once.items():
+                once |= bit * (hit if clause == BEST_OF else lands(attack, clause, landing))
+            for clause, (resource, _) in line.limited.items():
+                used = _one_more(used, resource) if lands(attack, clause, landing) else used
+        return landing, replace(
+            state,
+            used=used,
+            vex=state.vex if attack.to_hit is None else state.vex & ~line.attacker,
+            legendary=legendary,
+            dodged=state.dodged or dodges,
+            once=once,
+            hit=state.hit or (hit and "if hit" in line.later_flags),
+            crit=state.crit or (hit and outcome == "crit" and "if crit" in line.later_flags),
+        )
 
-    def _marked(self, attack: Attack, landing: Landing) -> Marked:
-        if landing.outcome == "miss" and all(damage.when != "on miss" for damage in attack.damage):
-            return {0: certain(0)}
+    def _marked(self, line: Line, landing: Landing) -> Marked:
+        attack = line.strike
+        if landing.outcome == "miss" and not line.grazes:
+            return _NO_DAMAGE
         if (found := self.blows.get((attack, landing))) is None:
-            self.dice.work.spend(
-                CALL * sum([len(d.parts) for d in attack.damage], 1) * (15 + 10 * len(self.guard.defenses))
-            )
+            parts = sum([len(damage.parts) for damage in attack.damage], 1)
+            self.dice.work.spend(CALL * parts * (15 + 10 * len(self.guard.defenses)))
             blow = blow_for(self.rules, self.guard, attack, landing)
             watch = replace(self.watch, dealt=True) if "vex" in attack.flags else self.watch
             found = self.blows[attack, landing] = blow, self._odds.of(blow, watch)
         return found[1]
 
 
-def _after(line: Line, state: State, last: bool, landing: Landing) -> State:
-    """The state after an attack, apart from what depends on its damage."""
-    attack, once, used = line.attack, state.once, state.used
-    hit = landing.outcome != "miss" and not attack.save
-    for clause, bit in line.once.items():
-        once |= bit * (hit if clause == BEST_OF else lands(attack, clause, landing))
-    for clause, (resource, _) in line.limited.items():
-        used = _one_more(used, resource) if lands(attack, clause, landing) else used
+def _noting(mark: int, line: Line, landing: Landing, state: State) -> State:
+    """The state with what the damage brought about."""
+    vexes = mark & DEALT and landing.outcome != "miss" and not line.attack.save
     return replace(
         state,
-        used=used,
-        vex=state.vex if attack.to_hit is None else state.vex & ~line.attacker,
-        dodged=state.dodged or landing.dodged,
-        once=once & line.later_once if last else once,
-        hit=(state.hit or hit) and "if hit" in line.later_flags,
-        crit=(state.crit or (hit and landing.outcome == "crit")) and "if crit" in line.later_flags,
+        vex=state.vex | (line.attacker if vexes else 0),
+        inflicted=state.inflicted | mark % HEALING // FIRST_EFFECT,
+        stopped=state.stopped or bool(mark & STOPPED),
     )
 
 
@@ -141,53 +140,50 @@ class Round:
     def __init__(self, matchup: Matchup, target: Creature) -> None:
         self.matchup, self.target, self.work = matchup, target, matchup.dice.work
         self._chances: dict[tuple[int, bool], tuple[tuple[Case, ...], tuple[float, ...]]] = {}
-        self._branches: dict[tuple[int, State, bool], list[Branch]] = {}
+        self._branches: dict[tuple[int, State], list[Branch]] = {}
         self._whole: dict[State, States] = {}
 
     def whole(self, state: State) -> States:
         """The damage of a whole round that starts in this state."""
-        if state not in self._whole:
-            self._whole[state] = self.play({state: certain(0)})
-        return self._whole[state]
+        if (found := self._whole.get(state)) is None:
+            found = self._whole[state] = self.play({state: certain(0)})
+        return found
 
     def play(self, states: States, land: Land | None = None) -> States:
         """Make every attack of the round. Its damage is added on, unless `land` has more to do with each hit."""
         for place, line in enumerate(self.matchup.script.lines):
+            if not line.remembers:
+                states = self._repeat(place, line.attack.count, states, land)
+                continue
             acting, waiting = _who_acts(line, states)
-            for repeat in range(line.attack.count, 0, -1):
-                if repeat > 1 and land is None and (rest := self._all_at_once(place, acting, repeat)):
-                    acting = rest
-                    break
-                shares: dict[State, list[Dist]] = {}
-                for state, dist in acting.items():
-                    for branch in self.branches(place, state, repeat == 1 or not line.once):
-                        if land is None:
-                            shares.setdefault(branch.state, []).append(self.work.convolve(dist, branch.damage))
-                            continue
-                        for after, share in land(dist, branch):
-                            shares.setdefault(after, []).append(share)
-                acting = {state: dists[0] if len(dists) == 1 else mix(dists) for state, dists in shares.items()}
-            states = merged([*acting.items(), *waiting]) if waiting else acting
+            after = [*self._repeat(place, line.attack.count, acting, land).items(), *waiting]
+            states = merged([(line.forget(state), dist) for state, dist in after])
         return states
 
-    def _all_at_once(self, place: int, acting: States, repeats: int) -> States | None:
-        """The rest of a line in one go, if its attacks do not change the state."""
-        if len(acting) != 1 or self.matchup.script.lines[place].once:
-            return None
-        ((state, dist),) = acting.items()
-        first, *others = self.branches(place, state, True)
-        if others or first.state != state:
-            return None
-        return {state: self.work.convolve(dist, self.work.power(first.damage, repeats))}
+    def _repeat(self, place: int, count: int, states: States, land: Land | None) -> States:
+        for left in range(count, 0, -1):
+            shares: dict[State, list[Dist]] = {}
+            for state, dist in states.items():
+                branches = self.branches(place, state)
+                if land is None and len(states) == len(branches) == 1 and branches[0].state == state:
+                    return {state: self.work.convolve(dist, self.work.power(branches[0].damage, left))}
+                for branch in branches:
+                    if land is None:
+                        shares.setdefault(branch.state, []).append(self.work.convolve(dist, branch.damage))
+                        continue
+                    for after, share in land(dist, branch):
+                        shares.setdefault(after, []).append(share)
+            states = {state: mix(dists) for state, dists in shares.items()}
+        return states
 
-    def branches(self, place: int, state: State, last: bool) -> list[Branch]:
-        if (found := self._branches.get((place, state, last))) is None:
+    def branches(self, place: int, state: State) -> list[Branch]:
+        if (found := self._branches.get((place, state))) is None:
             self.work.spend(4 * CALL)
             line = self.matchup.script.lines[place]
             cases, chances = self.chances(place, bool(state.vex & line.attacker or state.inflicted & line.advantage_if))
-            found = self._branches[place, state, last] = [
+            found = self._branches[place, state] = [
                 Branch(way.state, Dist(way.damage.low, np.dot(chances, way.damage.p)), way.fortitude, way.healing)
-                for way in self.matchup.ways(place, state, last, cases)
+                for way in self.matchup.ways(place, state, cases)
             ]
         return found
 
@@ -213,29 +209,16 @@ class Round:
 
 def _who_acts(line: Line, states: States) -> tuple[States, list[tuple[State, Dist]]]:
     """The states in which the line's attacks are made, and those in which they are not."""
-    flags, uses = line.attack.flags, line.attack.uses
-    if not (uses or line.followed_by_otherwise or "if hit" in flags or "if crit" in flags or "otherwise" in flags):
-        return states, []
-    acting, waiting = [], []
+    flags, acting, waiting = line.attack.flags, [], []
     for state, dist in states.items():
         taken = "otherwise" in flags and state.made
-        spent = line.resource is not None and state.used[line.resource] == uses
+        spent = line.resource is not None and state.used[line.resource] == line.attack.uses
         if taken or spent or ("if hit" in flags and not state.hit) or ("if crit" in flags and not state.crit):
-            waiting.append((_skipped(line, state, taken), dist))
+            waiting.append((replace(state, made=taken and line.followed_by_otherwise), dist))
         else:
             used = state.used if line.resource is None else _one_more(state.used, line.resource)
             acting.append((replace(state, used=used, made=line.followed_by_otherwise), dist))
     return merged(acting), waiting
-
-
-def _skipped(line: Line, state: State, taken: bool) -> State:
-    return replace(
-        state,
-        once=state.once & line.later_once,
-        hit=state.hit and "if hit" in line.later_flags,
-        crit=state.crit and "if crit" in line.later_flags,
-        made=taken and line.followed_by_otherwise,
-    )
 
 
 def merged(shares: Iterable[tuple[State, Dist]]) -> States:

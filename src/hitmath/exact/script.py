@@ -12,6 +12,7 @@ from hitmath.rules.d20 import saves_of
 
 BEST_OF = -1
 """Stands for `once best of` among the places of damage clauses."""
+_CONDITIONAL = frozenset(("if hit", "if crit", "otherwise"))
 _MOST_EFFECTS = 16
 
 
@@ -49,6 +50,8 @@ class Line(Struct, frozen=True):
     strike: Attack
     """The attack without its roll and count: those that differ in nothing else land alike."""
     saves: list[Save]
+    grazes: bool
+    """Whether a miss deals damage."""
     attacker: int
     """The attacker's bit."""
     once: dict[int, int]
@@ -58,10 +61,16 @@ class Line(Struct, frozen=True):
     resource: int | None
     """The resource that the whole line uses."""
     advantage_if: int
+    remembers: bool
+    """Whether it asks or uses up anything that lasts for the turn."""
     later_once: int
-    """What later lines of the turn will ask: the rest is forgotten, so that states merge."""
     later_flags: frozenset[str]
     followed_by_otherwise: bool
+
+    def forget(self, state: State) -> State:
+        """Drop what no later line of the turn will ask, so that states merge."""
+        hit, crit = state.hit and "if hit" in self.later_flags, state.crit and "if crit" in self.later_flags
+        return replace(state, once=state.once & self.later_once, hit=hit, crit=crit)
 
 
 class Script:
@@ -86,46 +95,49 @@ class Script:
                 )
 
     def _lines(self, turn: Turn, attacker: int) -> list[Line]:
-        first = turn.attacks[0].flags
-        for flag in ("if hit", "if crit", "otherwise") if first else ():
-            if flag in first:
-                raise HitmathError(f'"{flag}" needs an earlier attack in the same turn. Join them with a semicolon.')
+        for flag in sorted(turn.attacks[0].flags & _CONDITIONAL):
+            raise HitmathError(f'"{flag}" needs an earlier attack in the same turn. Join them with a semicolon.')
         lines: list[Line] = []
         bits: dict[object, int] = {}
         resources: dict[object, int] = {}
         later_once, later_flags, otherwise = 0, frozenset[str](), False
         for attack in reversed(turn.attacks):
-            once, limited = {}, {}
-            # Attacks of one turn that name the same clause share it. A clause named twice in one attack counts twice.
-            for place, damage in enumerate(attack.damage):
-                if damage.uses or damage.when[:4] == "once":
-                    key = damage, attack.damage[:place].count(damage)
-                    if damage.when[:4] == "once":
-                        once[place] = bits.setdefault(key, 1 << len(bits))
-                    if damage.uses:
-                        limited[place] = self._resource(resources, key), damage.uses
-            if attack.best_of:
-                once[BEST_OF] = bits.setdefault(BEST_OF, 1 << len(bits))
-            resource = self._resource(resources, len(lines)) if attack.uses else None
-            wanted = sum([1 << self.effects.index(name) for name in attack.advantage_if])
+            once, limited = self._shared(attack, bits, resources)
             lines.append(
                 Line(
                     attack,
-                    replace(attack, to_hit=None, count=1),
-                    saves_of(attack),
-                    attacker,
-                    once,
-                    limited,
-                    resource,
-                    wanted,
-                    later_once,
-                    later_flags,
-                    otherwise,
+                    strike=replace(attack, to_hit=None, count=1),
+                    saves=saves_of(attack),
+                    grazes="on miss" in [damage.when for damage in attack.damage],
+                    attacker=attacker,
+                    once=once,
+                    limited=limited,
+                    resource=self._resource(resources, len(lines)) if attack.uses else None,
+                    advantage_if=sum([1 << self.effects.index(name) for name in attack.advantage_if]),
+                    remembers=bool(once or attack.uses or otherwise or attack.flags & _CONDITIONAL),
+                    later_once=later_once,
+                    later_flags=later_flags,
+                    followed_by_otherwise=otherwise,
                 )
             )
             later_once |= sum(once.values())
             later_flags, otherwise = later_flags | attack.flags, "otherwise" in attack.flags
         return lines[::-1]
+
+    def _shared(
+        self, attack: Attack, bits: dict[object, int], resources: dict[object, int]
+    ) -> tuple[dict[int, int], dict[int, tuple[int, int]]]:
+        """Attacks of one turn that name the same clause share it. One named twice in an attack counts twice."""
+        once, limited = {}, {}
+        for place, damage in enumerate(attack.damage):
+            key = damage, attack.damage[:place].count(damage)
+            if damage.when in ("once", "once on crit"):
+                once[place] = bits.setdefault(key, 1 << len(bits))
+            if damage.uses:
+                limited[place] = self._resource(resources, key), damage.uses
+        if attack.best_of:
+            once[BEST_OF] = bits.setdefault(BEST_OF, 1 << len(bits))
+        return once, limited
 
     def _resource(self, resources: dict[object, int], key: object) -> int:
         if key not in resources:

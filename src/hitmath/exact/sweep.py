@@ -187,7 +187,7 @@ class _Build:
         """The opponents that take the same damage from this build."""
         problem, interests = self.problem, self.problem.interests()
         rolls = any(attack.to_hit is not None for attack in problem.script.attacks)
-        guards = {guard: narrowed(problem.rules, guard, *interests) for guard in {o.guard for o in opponents}}
+        guards = {guard: narrowed(problem.rules, guard, interests) for guard in {o.guard for o in opponents}}
         groups: dict[tuple[Guard, object, object], list[int]] = {}
         for place, opponent in enumerate(opponents):
             creature = opponent.creature

@@ -137,12 +137,15 @@ def _rolled_for(rules: Ruleset, attack: Attack, damage: Damage, landing: Landing
 def _outline(rules: Ruleset, guard: Guard, attack: Attack, landing: Landing) -> Outline:
     readings = _readings(rules, guard, attack, landing)
     doubts, default = [], ""
-    if guard.cares_for_source:
+    feeble = rules.minimum != "none" and any(
+        part.amount == -1 for part in attack.main
+    )  # Only a weapon deals at least 1.
+    if guard.cares_for_source or feeble:
         facts = facts_of(rules, attack)
         default, met = describe(facts), _meetings(rules, guard, attack)
         for word in unstated(attack, facts):
             other = replace(attack, tags=attack.tags | {word})
-            if _meetings(rules, guard, other) != met:
+            if feeble or _meetings(rules, guard, other) != met:
                 doubts.append((word, _readings(rules, guard, other, landing)))
     house = tuple((text, _readings(without, guard, attack, landing)[0]) for text, without in rules.house_rules)
     assumed = [*attack.assumed, *guard.assumed]

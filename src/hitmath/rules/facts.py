@@ -11,6 +11,8 @@ Facts = frozenset[str]
 
 _SOURCES = frozenset(("weapon", "spell", "hazard"))
 _MAGIC = frozenset(("magic", "spell", "epic"))
+DEFAULTED = frozenset(("magic", "nonmagical", "attack", "weapon", "spell", "hazard", "melee", "ranged"))
+"""The facts that a default can decide."""
 SOLID_ADAMANTINE = "solid adamantine"
 """An enhancement bonus can stand in for adamantine against resistance, but not against hardness."""
 
