@@ -50,6 +50,8 @@ ROUNDS = 1_000
 """Rounds that `killed_by` covers."""
 BUILDS = 500
 """Builds in one sweep."""
+SWEEP_ROWS = 100_000
+"""Builds times targets in one sweep."""
 CELLS = 500_000
 """Builds times targets times rounds in one sweep."""
 SWEEP_WORK = 20_000_000_000

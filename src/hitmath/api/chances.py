@@ -74,13 +74,7 @@ def sweep(
     creatures = [creature_for(target, in_use, bestiary) for target in _some([None] if targets is None else targets)]
     acs: list[int | None] = [None] if ac is None else _some(ac)
     count = _rounds(rounds, creatures)
-    cells = len(builds) * len(creatures) * len(acs) * max(count, 1)
-    if not cells:
-        raise HitmathError("There is nothing to compare: give at least one build and one target.")
-    if cells > limits.CELLS or len(builds) > limits.BUILDS:
-        raise LimitError(
-            f"A sweep holds at most {limits.BUILDS:,} builds, and {limits.CELLS:,} builds times targets times rounds."
-        )
+    _check_size(len(builds), len(creatures) * len(acs), count)
     opponents = [
         Opponent(_label(creature), replace(creature, ac=one, touch_ac=one) if one is not None else creature, guard)
         for creature in creatures
@@ -97,8 +91,20 @@ def sweep(
     return result
 
 
+def _check_size(builds: int, targets: int, rounds: int) -> None:
+    if not builds or not targets:
+        raise HitmathError("There is nothing to compare: give at least one build and one target.")
+    for size, limit, what in (
+        (builds, limits.BUILDS, "builds"),
+        (builds * targets, limits.SWEEP_ROWS, "builds times targets"),
+        (builds * targets * rounds, limits.CELLS, "builds times targets times rounds"),
+    ):
+        if size > limit:
+            raise LimitError(f"A sweep holds at most {limit:,} {what}. Split it up.")
+
+
 def _some(items: Iterable[_T]) -> list[_T]:
-    return list(islice(items, limits.CELLS + 1))
+    return list(islice(items, limits.SWEEP_ROWS + 1))
 
 
 def _turns(attack: RoundLike, rules: Ruleset, bestiary: str | None, dialect: str | None) -> list[Turn]:

@@ -13,17 +13,18 @@ from msgspec.structs import replace
 from hitmath.exact.blows import DEALT, FIRST_EFFECT, HEALING, RADIANT, STOPPED, BlowOdds, Marked, Watch
 from hitmath.exact.chances import outcomes, save_chance
 from hitmath.exact.distribution import CALL, Dist, certain, mix, stacked
-from hitmath.exact.script import BEST_OF, Line, Script, State
+from hitmath.exact.script import Line, Script, State
 from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
 from hitmath.rules import d20
-from hitmath.rules.blow import Blow, Landing, blow_for, lands
+from hitmath.rules.blow import Blow, blow_for
 from hitmath.rules.d20 import Outcome
 from hitmath.rules.facts import facts_of
 from hitmath.rules.guard import Guard
 from hitmath.rules.hitpoints import allows_fortitude
 from hitmath.rules.reactions import LEGENDARY
 from hitmath.rules.rulesets import Ruleset
+from hitmath.rules.shape import BEST_OF, Landing, lands
 
 States: TypeAlias = dict[State, Dist]
 Case: TypeAlias = tuple[Outcome, tuple[bool, ...]]

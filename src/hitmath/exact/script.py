@@ -9,9 +9,8 @@ from hitmath import limits
 from hitmath.errors import HitmathError, LimitError, quote
 from hitmath.model.attack import Attack, Save, Turn
 from hitmath.rules.d20 import saves_of
+from hitmath.rules.shape import BEST_OF
 
-BEST_OF = -1
-"""Stands for `once best of` among the places of damage clauses."""
 _CONDITIONAL = frozenset(("if hit", "if crit", "otherwise"))
 _MOST_EFFECTS = 16
 

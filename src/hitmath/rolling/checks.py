@@ -8,13 +8,13 @@ from hitmath.model.creature import Creature
 from hitmath.rolling.dice import Roller
 from hitmath.rolling.result import Check
 from hitmath.rules import d20
-from hitmath.rules.blow import Landing
 from hitmath.rules.d20 import D20, Outcome
 from hitmath.rules.facts import facts_of
 from hitmath.rules.guard import Guard
 from hitmath.rules.hitpoints import Trigger
 from hitmath.rules.reactions import DODGE, LEGENDARY, chosen_reactions
 from hitmath.rules.rulesets import Ruleset
+from hitmath.rules.shape import Landing
 
 
 def roll_d20(roller: Roller, how: D20) -> tuple[list[int], int]:

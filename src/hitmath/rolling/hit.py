@@ -12,13 +12,14 @@ from hitmath.model.dice import Expr, has_dice
 from hitmath.rolling.checks import Checks
 from hitmath.rolling.dice import OutOfRolls, Roller, TableRoller
 from hitmath.rolling.result import Hit
-from hitmath.rules.blow import Landing, Outline, blow_for, needs_a_type
+from hitmath.rules.blow import Outline, blow_for, needs_a_type
 from hitmath.rules.d20 import Outcome, saves_of
 from hitmath.rules.guard import Guard
 from hitmath.rules.hitpoints import DOWN, Vitals, Wound
 from hitmath.rules.operations import Step, total_of
 from hitmath.rules.plan import Plan
 from hitmath.rules.rulesets import Ruleset
+from hitmath.rules.shape import Landing
 from hitmath.rules.triggers import NO_SPELL_LEVEL, state_triggers, trait_triggers
 
 _PLAIN_HIT = Landing()

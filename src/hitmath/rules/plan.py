@@ -1,54 +1,22 @@
 """A plan settles all that does not depend on the dice: which defenses meet which damage, and in what order."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from hitmath.model.attack import Ignore
 from hitmath.model.defense import Defense
 from hitmath.rules import operations as op
-from hitmath.rules.facts import SOLID_ADAMANTINE, Facts, covers, names, overcome_by
+from hitmath.rules.facts import SOLID_ADAMANTINE, names, overcome_by
 from hitmath.rules.guard import Guard
+from hitmath.rules.meetings import Meetings
 from hitmath.rules.operations import Amount, Operation, Slot, Step, Trace
 from hitmath.rules.resistance import Option, TypeInHit, resist
 from hitmath.rules.rulesets import Ruleset
+from hitmath.rules.shape import Shape, Source
 
 ADAMANTINE_CUTS_BELOW = 20
-
-
-class Source(Struct, frozen=True):
-    """What a plan needs to know of a part. Parts that are alike in all of this are added up at once."""
-
-    type: str
-    label: str
-    types: tuple[str, ...]
-    rides: Literal["", "wound", "always"]
-    """For damage with a save of its own: whether it needs a wound."""
-    spared: Literal["", "half", "all"]
-    """What a save took away."""
-    spared_by: str
-    precision: bool
-    minimum: bool
-    nonlethal: bool
-    facts: Facts
-
-
-class Shape(Struct, frozen=True):
-    """A hit without its dice."""
-
-    sources: tuple[Source, ...]
-    negative: frozenset[str] = frozenset()
-    """The types that have a part which can fall below 0."""
-    wound: str = ""
-    """The main damage's first type."""
-    ignores: tuple[Ignore, ...] = ()
-    level: int | None = None
-    dodged: bool = False
-    effects: tuple[tuple[str, str], ...] = ()
-    """Each effect, and what it needs: a type taken, "wound", "always" or "never"."""
 
 
 class Plan(Struct, frozen=True, eq=False):
@@ -85,12 +53,10 @@ def plan_for(rules: Ruleset, guard: Guard, shape: Shape) -> Plan:
     return _Planner(rules, guard, shape).plan()
 
 
-class _Planner:
+class _Planner(Meetings):
     def __init__(self, rules: Ruleset, guard: Guard, shape: Shape) -> None:
-        self.rules, self.guard, self.shape = rules, guard, shape
+        super().__init__(rules, guard, shape)
         self.halve = op.halved_up if rules.round_up else op.halved
-        self.rows: dict[tuple[str, str], Step] = {}
-        self.assumed: dict[str, None] = {}
         sources = {*shape.sources, *(self.least(source) for source in shape.sources if source.minimum)}
         ordered = sorted(sources, key=lambda source: (astuple(source)[:-1], sorted(source.facts)))
         self.slots = {source: Slot(at, source.label) for at, source in enumerate(ordered)}
@@ -110,7 +76,6 @@ class _Planner:
         effects = self.effects(gate[0].opened if gate else None)
         operations = (*first, *gate, *absorbing, *blocking, *self.reductions(live))
         closing = tuple(self.closing(live))
-        self.name_those_off()
         stoppers = self.stoppers()
         converted = self.rules.regeneration == "nonlethal" and self.guard.has("regeneration")
         return Plan(
@@ -149,27 +114,6 @@ class _Planner:
                 stopped[source] = ("immunity", self.text(defense))
         operations: list[Operation] = [op.Pooled(*why, self.of([s]), op.nothing) for s, why in stopped.items()]
         return operations, [source for source in sources if source not in stopped]
-
-    def stopping(self, source: Source) -> Iterable[Defense]:
-        conditions = self.guard.conditions
-        if source.nonlethal and "nonlethal" in conditions:
-            yield conditions["nonlethal"]
-        if source.precision:
-            yield conditions.get("sneak attack") or self.guard.all("crit immunity")[0]
-        if "spell" in source.facts and (ward := self.spell_immunity(source)):
-            yield ward
-        if defense := self.meeting("immunity", source, ("ignore immunity", "immunity as resistance")):
-            yield defense
-
-    def spell_immunity(self, source: Source) -> Defense | None:
-        ward, level = self.guard.best("spell immunity"), self.shape.level
-        if ward and level is None:
-            self.assumed[f'Taken as a spell of level {ward.amount} or lower; a higher "level N" gets through.'] = None
-        if ward and (level or 0) > (ward.amount or 0):
-            self.overcome(ward, source, f"level {level}")
-        elif ward and not self.ignored(source, ("ignore immunity",)):
-            return ward
-        return None
 
     def gate(self, live: list[Source]) -> list[op.Gate]:
         riders = [source for source in self.slots if source.rides == "wound"]
@@ -290,46 +234,7 @@ class _Planner:
             for defense in self.guard.all(kind)
         )
 
-    def name_those_off(self) -> None:
-        for defense, why in self.guard.off:
-            if not defense.covers or any(covers(self.rules, defense, s.type, s.facts) for s in self.slots):
-                self.assumed[why] = None
-
-    # Which defense meets which damage.
-
-    def meets(self, defense: Defense, source: Source, ignores: Sequence[str] = ()) -> bool:
-        """Whether it covers the damage and holds. One that is overcome gets a row."""
-        if not covers(self.rules, defense, source.type, source.facts):
-            return False
-        if by := overcome_by(defense, source.type, source.types, source.facts) or self.ignored(source, ignores):
-            self.overcome(defense, source, by)
-        elif defense.unless or (defense.source and not self.is_package(defense)):
-            self.assumed[f"{self.text(defense)} is taken to be on."] = None
-        return not by
-
-    def met(self, defense: Defense, sources: list[Source], ignores: Sequence[str] = ()) -> list[Source]:
-        return [source for source in sources if self.meets(defense, source, ignores)]
-
-    def meeting(self, kind: str, source: Source, ignores: Sequence[str] = ()) -> Defense | None:
-        """The first defense of a kind that holds against the damage, flat resistances aside."""
-        holding = [d for d in self.guard.all(kind) if d.amount is None and self.meets(d, source, ignores)]
-        return holding[0] if holding else None
-
-    def covered(self, kind: str, sources: list[Source]) -> dict[Source, Defense]:
-        return {source: defense for source in sources if (defense := self.meeting(kind, source))}
-
-    def ignored(self, source: Source, ignores: Sequence[str]) -> str:
-        for ignore in self.shape.ignores:
-            if ignore.what in ignores and (not ignore.types or source.type in ignore.types):
-                return ignore.what
-        return ""
-
-    def overcome(self, defense: Defense, source: Source, by: str) -> None:
-        text = self.text(defense)
-        self.rows[source.label, text] = Step("overcome", source.label, 0, text, by=self.rules.named(by))
-
-    def is_package(self, defense: Defense) -> bool:
-        return any(defense.source == name or f"[{defense.source}]" in text for name, text in self.rules.packages)
+    # Slots.
 
     def least(self, source: Source) -> Source:
         """Where the 1 damage of a feeble hit goes."""
@@ -341,12 +246,6 @@ class _Planner:
     def new_slot(self, start: int) -> Slot:
         self.start.append(start)
         return Slot(len(self.start) - 1, "")
-
-    def text(self, defense: Defense) -> str:
-        return self.rules.named(str(defense))
-
-    def texts(self, defenses: dict[Source, Defense]) -> str:
-        return "; ".join(dict.fromkeys(map(self.text, defenses.values())))
 
 
 def _by_type(sources: Iterable[Source]) -> list[list[Source]]:
