@@ -1,5 +1,6 @@
 """Rulings that cases/ does not reach, and the explanation."""
 
+import numpy as np
 import pytest
 
 import hitmath
@@ -89,6 +90,8 @@ def test_an_effect_behind_a_save(defenses, table, poisoned):
         ("8 slashing, weapon", "resistance 5 (weapons/magic)", '; "magic" would'),
         ("8 slashing, weapon, nonmagical", "resistance 5 (weapons/magic)", None),
         ("8 slashing, weapon", "resistance 5 (weapons/magic); immunity (slashing)", None),
+        ("10 slashing, weapon", "regeneration 5 (magic)", '"magic" would'),
+        ("8 fire, weapon", "absorption (fire/magic); immunity (fire)", '"magic" would'),
         ("8 fire", "resistance (spells)", '"spell" would'),
         ("8 piercing, weapon", "immunity (all from ranged weapons)", '"ranged" would'),
         ("8 cold", "resistance (cold) if dim light", 'set the state "dim light"'),
@@ -123,6 +126,9 @@ def test_what_was_assumed(attack, target, said):
         ("8 fire", {"hp": 9, "max_hp": 5}, {}, "above max_hp"),
         ("8 fire", "trol", {}, "roll"),
         (8, None, {}, "must be text"),
+        ("8 fire", None, {"saved": "no"}, "True or False"),
+        ("1d6 fire", None, {"rolls": 7}, "must be a list"),
+        ("8 fire", None, {"dialect": 3}, "Unknown dialect"),
     ],
 )
 def test_refused(attack, target, options, message):
@@ -170,3 +176,64 @@ def test_the_explanation_shows_each_die_defense_and_trigger():
     ]
     assert "26 damage (slashing 2d6+4 [6, 5] + 1d8 [7] = 22, resistance 5" in hit.line()
     assert "\x1b[" in hit.explain(color=True)
+
+
+def test_the_type_decides_whether_regeneration_makes_it_nonlethal():
+    troll = {"defenses": "regeneration 5 (fire)", "hp": 20}
+    assert hitmath.hit("8 cold and fire", troll, rules="3.5").hp == 12
+    assert hitmath.odds("8 cold and fire", troll, rules="3.5", rounds=3).killed_by[3] == 1
+    with pytest.raises(HitmathError, match="Give it a type"):
+        hitmath.hit("8, hazard", troll, rules="3.5")
+
+
+def test_two_types_set_off_the_traits_of_both():
+    assert [trigger.name for trigger in hitmath.hit("8 bludgeoning and slashing", "black pudding").triggers] == [
+        "Split"
+    ]
+
+
+def test_a_fall_to_0_ends_a_spell_even_if_absorption_heals():
+    target = {"defenses": "absorption (fire)", "hp": 5, "max_hp": 30, "states": ["character", "concentrating"]}
+    hit = hitmath.hit("12 fire + 9 cold", target)
+    assert (hit.hp, [trigger.kind for trigger in hit.triggers]) == (12, ["concentration-lost"])
+
+
+def test_a_save_with_no_wound_is_not_made():
+    target = "subtract 3 (weapons); resistance 5 (weapons); legendary resistance 1"
+    hit = hitmath.hit("3 slashing, weapon, DC 30 con or poisoned", target)
+    assert (hit.checks, hit.triggers, hit.assumed, hit.effects) == ([], [], [], {"poisoned": False})
+    assert "no wound" in hit.explain()
+    assert hitmath.odds("1 slashing, DC 30 con 5 poison; DC 30 dex, 10 fire", target).mean == 0
+
+
+@pytest.mark.parametrize(
+    ("own", "total", "hp"),
+    [
+        (Creature(name="Werewolf", ac=12, defenses="evasion", hp=9), 0, 9),
+        (Creature(name="Werewolf", hp=9, source="my notes"), 8, 1),
+        (Creature(name="Bob", max_hp=9), 8, 1),
+    ],
+)
+def test_a_known_name_is_a_creature_to_start_from(own, total, hp):
+    hit = hitmath.hit("8 slashing", own)
+    assert (hit.total, hit.hp) == (total, hp)
+
+
+def test_numpy_numbers_and_any_letter_case_will_do():
+    one, two = np.arange(1, 3)
+    hit = hitmath.hit(
+        "1d6 fire", Creature(hp=two * 5), outcome="Crit", rolls=np.array([1, 2]), seed=one, saved=one > two
+    )
+    assert (hit.hp, hitmath.sweep(["2 fire"], [{"hp": 3}], ac=np.arange(2), rounds=two)[1].killed_by) == (
+        7,
+        {1: 0, 2: 1},
+    )
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"states": "raging"}, {"saves": None}, {"temp_hp": None}, {"hp": 1.5}, {"hp": True}, {"defenses": ["evasion"]}],
+)
+def test_a_creature_checks_its_fields(fields):
+    with pytest.raises(HitmathError, match=next(iter(fields))):
+        Creature(**fields)

@@ -91,6 +91,8 @@ def test_dialects(text, roll20, foundry, avrae):
         ("8 slashing magic", "magic", "Put a comma"),
         ("8 slashing with silver", "silver", "clause of its own"),
         ("8 slashing with advantage", "advantage", "clause of its own"),
+        ("8 slashing with injury poison silvered", "injury poison silvered", "after a comma"),
+        ("8 fire, always poisoned ignore resistance", "poisoned ignore resistance", "after a comma"),
         ("1d8 slashing + 2d6 fire + 3", "+ 3", "Which type is the 3?"),
         ("1d8[slashing]+3+2d6[fire]", "+3+2d6[fire]", "Which type is the 3?"),
         ("1d8 slashing and 1d6 fire", "and", "Join parts with +"),

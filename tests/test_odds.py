@@ -118,6 +118,20 @@ def test_a_sweep_drops_only_defenses_that_change_nothing(attack, defenses, rules
     assert set(row["assumed"].splitlines()) == set(odds.assumed)
 
 
+def test_never_is_neither_lost_to_rounding_nor_claimed_for_a_cut_tail():
+    assert hitmath.odds("1 fire", {"defenses": "undead fortitude", "hp": 1, "saves": {"con": 5}}).never
+    assert not hitmath.odds("1d6! fire", {"defenses": "regeneration 500", "hp": 400}).never
+
+
+def test_a_default_that_decides_only_middling_rolls_is_named():
+    assert hitmath.odds("1d10 slashing, weapon", "resistance 5 (weapons/magic); resistance (slashing)").assumed
+
+
+def test_overlapping_subtractions_keep_their_order_in_a_sweep():
+    attack, target = "4 acid + 1 cold + 4 fire", "subtract 4 (acid and fire); subtract 4 (piercing and acid and cold)"
+    assert hitmath.sweep([attack], [target])[0].mean == hitmath.hit(attack, target).total
+
+
 def test_the_break_even_ac():
     sweep = hitmath.sweep({"plain": SWORD, "power": f"{SWORD}, -5/+10"}, ac=range(10, 22))
     assert [(flip.ac, flip.ahead, flip.behind) for flip in sweep.flips()] == [(18, "plain", "power")]

@@ -3,7 +3,7 @@
 import pytest
 
 import hitmath
-from hitmath import HitmathError
+from hitmath import HitmathError, requests
 
 RULES = ("5e-2014", "5e-2024", "3.5", "pf1")
 HERO = {"hp": 5, "max_hp": 30, "constitution": 14, "states": ["character"]}
@@ -60,6 +60,10 @@ SCENARIOS = [
     ("33 cold, nonlethal", HERO, {}, health, ((0, "dying"), (0, "dying"), (5, "unconscious"), (2, "unconscious"))),
     ("40 cold", TROLL, {}, health, ((0, "dead"), (0, "dead"), (20, "unconscious"), (-20, "dying"))),
     ("40 fire", TROLL, {}, health, ((0, "dead"), (0, "dead"), (-20, "dead"), (-20, "dead"))),
+    ("1d4-3 fire, once 1d6", "", {"rolls": [1, 1]}, total, (0, 0, 0, 0)),
+    ("1d8 slashing, magic, ghost touch", "incorporeal", fours(2), total, (8, 8, 8, 8)),
+    ("1d8 slashing, magic", "crit immunity (all/ghost touch)", fours(1), total, (4, 4, 4, 4)),
+    ("50 cold", "", {}, triggers, ([], [], [("massive-damage", 15)], [])),
     ("49 cold", {"hp": 99}, {}, triggers, ([], [], [], [])),
     ("50 cold", {"hp": 99}, {}, triggers, ([], [], [("massive-damage", 15)], [])),
     ("50 cold", {"hp": 99, "defenses": "undead traits"}, {}, triggers, ([], [], [], [])),
@@ -115,6 +119,13 @@ def test_a_house_rule_is_named_when_it_applies(house, attack, defenses, table, b
 def test_house_rules_are_named_in_odds():
     house = {"round_up": True, "save": "last", "massive_damage_save": True}
     assert hitmath.odds("1d6 fire", "resistance (fire)", rules=house).house_rules == ["round_up = true"]
+
+
+def test_house_rules_in_a_request_read_like_a_file():
+    request = {"op": "hit", "attack": "1d4 fire", "outcome": "crit", "rolls": [3]}
+    assert requests.answer(request | {"rules": {"Base": 3.5, "critical": "Double Total"}})["total"] == 6
+    with pytest.raises(HitmathError, match=r'"hpp" in target\. Did you mean hp'):
+        requests.answer(request | {"target": {"hpp": 3}})
 
 
 def test_house_words(tmp_path):

@@ -14,7 +14,7 @@ from hitmath.model.creature import Creature
 from hitmath.model.defense import NOTES
 from hitmath.notation.defenses import parse_defenses
 from hitmath.rolling.result import Hit
-from hitmath.rules.house import HouseRules
+from hitmath.rules.house import HouseRules, house_rules
 
 if TYPE_CHECKING:
     from hitmath.fights.request import FightRequest
@@ -230,6 +230,8 @@ def read_request(fields: dict[str, Any], op: str | None = None) -> "Request | Fi
         key: value.lower() if key in ("op", "outcome") and isinstance(value, str) else value
         for key, value in fields.items()
     }
+    if isinstance(fields.get("rules"), dict):
+        fields["rules"] = msgspec.to_builtins(house_rules(fields["rules"]))
     named = fields.pop("op", op)
     if not isinstance(named, str) or named not in OPS:
         hint = suggest(str(named), OPS, f"Choose {listed(OPS, 'or')}.")

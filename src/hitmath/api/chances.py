@@ -11,8 +11,9 @@ from hitmath.api.inputs import RulesLike, TargetLike, TurnLike, creature_for, ru
 from hitmath.errors import HitmathError, LimitError, printable, quote
 from hitmath.exact.odds import Odds
 from hitmath.exact.sweep import Opponent, Sweep, run_sweep
+from hitmath.model.arguments import items_of, texts, whole_number
 from hitmath.model.attack import Turn
-from hitmath.model.creature import Creature, check_number
+from hitmath.model.creature import Creature
 from hitmath.rules.guard import guard_for
 from hitmath.rules.reactions import DODGE, chosen_reactions
 from hitmath.rules.rulesets import Ruleset
@@ -43,7 +44,7 @@ def odds(
     in_use = ruleset(rules)
     creature = creature_for(target, in_use, bestiary)
     turns = _turns(attack, in_use, bestiary, dialect)
-    guard = guard_for(in_use, creature.defenses, creature.states, tuple(overrule))
+    guard = guard_for(in_use, creature.defenses, creature.states, texts("overrule", overrule) if overrule else ())
     dodges = bool(reactions) and DODGE in chosen_reactions(guard, reactions)
     return Odds(in_use, turns, guard, creature, _rounds(rounds, [creature]), dodges)
 
@@ -72,7 +73,9 @@ def sweep(
     if isinstance(builds, str) or isinstance(targets, str | Mapping | Creature):
         raise HitmathError("A sweep takes a list of builds and a list of targets.")
     creatures = [creature_for(target, in_use, bestiary) for target in _some([None] if targets is None else targets)]
-    acs: list[int | None] = [None] if ac is None else _some(ac)
+    acs: list[int | None] = (
+        [None] if ac is None else [whole_number("ac", one, -limits.NUMBER) for one in _some(items_of("ac", ac))]
+    )
     count = _rounds(rounds, creatures)
     _check_size(len(builds), len(creatures) * len(acs), count)
     opponents = [
@@ -117,7 +120,7 @@ def _turns(attack: RoundLike, rules: Ruleset, bestiary: str | None, dialect: str
 def _rounds(rounds: int | None, creatures: list[Creature]) -> int:
     if rounds is None:
         return int(any(creature.hp is not None for creature in creatures))
-    check_number("rounds", rounds, 1, limits.ROUNDS)
+    rounds = whole_number("rounds", rounds, 1, limits.ROUNDS)
     for creature in creatures:
         if creature.hp is None:
             raise HitmathError(f"Rounds to kill need the target's HP, and {quote(_label(creature))} has none. Give hp.")

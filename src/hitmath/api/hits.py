@@ -2,8 +2,12 @@
 
 import random
 from collections.abc import Sequence
+from itertools import islice
 
+from hitmath import limits
 from hitmath.api.inputs import RulesLike, TargetLike, TurnLike, creature_for, ruleset, turn_for
+from hitmath.errors import HitmathError
+from hitmath.model.arguments import items_of, texts, whole_number
 from hitmath.model.attack import Attack
 from hitmath.rolling.dice import Roller
 from hitmath.rolling.hit import resolve
@@ -12,6 +16,8 @@ from hitmath.rules.d20 import Outcome
 from hitmath.rules.guard import guard_for
 
 _UNSEEDED = random.random
+_SEEDS = 2**128
+_OUTCOMES: dict[str, Outcome] = {"hit": "hit", "crit": "crit", "miss": "miss"}
 
 
 def hit(
@@ -41,6 +47,16 @@ def hit(
     creature = creature_for(target, in_use, bestiary)
     if not isinstance(attack, Attack):
         attack = turn_for(attack, in_use, bestiary, dialect).only()
-    guard = guard_for(in_use, creature.defenses, creature.states, tuple(overrule))
-    roller = Roller(_UNSEEDED if seed is None else random.Random(seed).random)
+    guard = guard_for(in_use, creature.defenses, creature.states, texts("overrule", overrule) if overrule else ())
+    roller = Roller(_UNSEEDED if seed is None else random.Random(whole_number("seed", seed, -_SEEDS, _SEEDS)).random)
+    if outcome is not None and not (outcome := _OUTCOMES.get(str(outcome).lower())):
+        raise HitmathError("The outcome must be hit, crit or miss.")
+    if saved is not None:
+        if saved not in (True, False):
+            raise HitmathError("saved must be True or False.")
+        saved = bool(saved)
+    if rolls is not None:
+        rolls = [whole_number("Each of rolls", face, 1) for face in islice(items_of("rolls", rolls), 10 * limits.FACES)]
+    if d20 is not None:
+        d20 = whole_number("d20", d20, 1, 20)
     return resolve(in_use, guard, attack, creature, roller, outcome, saved, rolls, d20, reactions)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from hitmath import limits
 from hitmath.errors import HitmathError, LimitError, NotationError, quote, suggest
@@ -56,7 +56,7 @@ def convert(value: object, schema: type[_T]) -> _T:
     try:
         return msgspec.convert(value, schema)
     except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
-        if unknown := re.match(r"Object contains unknown field `(.*)`(?: - at `\$\.(.*)`)?$", str(error), re.S):
+        if unknown := re.match(r"Object contains unknown field `(.*?)`(?: - at `\$\.(.*)`)?$", str(error), re.S):
             known = (
                 *getattr(schema, "__struct_fields__", ()),
                 *Target.__struct_fields__,
@@ -105,10 +105,7 @@ def creature_for(target: TargetLike, rules: Ruleset, bestiary: str | None = None
         if (bestiary := bestiary.lower()) not in catalog.BESTIARIES:
             raise HitmathError(f"Unknown bestiary {quote(bestiary)}. Choose {' or '.join(catalog.BESTIARIES)}.")
     if isinstance(target, Creature):
-        if target.source or target.defenses or target.ac is not None or not target.name:
-            return target
-        # A name with nothing of its own to go on is a creature to start from, as in a request.
-        target = {key: value for key, value in msgspec.to_builtins(target).items() if key in Target.__struct_fields__}
+        return _from_own(target, bestiary or rules.bestiary) if target.name and not target.source else target
     if isinstance(target, str):
         return _plain_defenses(target, rules.words) or _from_text(target, rules, bestiary or rules.bestiary)
     if target is None:
@@ -131,6 +128,17 @@ def changed(base: Creature, target: Target) -> Creature:
     elif target.max_hp is None and target.hp is not None and base.max_hp is not None:
         fields["max_hp"] = max(target.hp, base.max_hp)  # Hit dice can be rolled above their average.
     return Creature(**fields if base is _NOBODY else asdict(base) | fields)
+
+
+def _from_own(own: Creature, bestiary: str | None) -> Creature:
+    """As in a request, a known name is a creature to start from. Any other is a label, if there is more to go on."""
+    from hitmath import catalog
+
+    given = msgspec.to_builtins(own)
+    if not (base := catalog.lookup(own.name, bestiary) if len(given) > 1 else catalog.find(own.name, bestiary)):
+        return own
+    target = Target(**{key: given.pop(key) for key in Target.__struct_fields__ if key in given})
+    return replace(changed(base, target), **given)
 
 
 def _base(target: Target, rules: Ruleset, bestiary: str | None) -> Creature:

@@ -9,11 +9,11 @@ from msgspec import Struct
 from hitmath.exact.dice import DiceOdds
 from hitmath.exact.distribution import CALL, Dist, Work, certain, mix
 from hitmath.model.dice import Expr
-from hitmath.rules.blow import Blow, harm, needs_a_type
-from hitmath.rules.operations import Amount, Choice, Gate, Operation, Slot, run_all, total_of
+from hitmath.rules.blow import Blow, needs_a_type
+from hitmath.rules.operations import Amount, Choice, Gate, Operation, Slot, precedes, run_all, total_of
 from hitmath.rules.plan import Plan
 
-DEALT, STOPPED, RADIANT, FIRST_EFFECT = 1, 2, 4, 8
+DEALT, STOPPED, RADIANT, NO_WOUND, FIRST_EFFECT = 1, 2, 4, 8, 16
 """Bits of a mark. Each watched effect has one more, and the healing stands above them all."""
 HEALING = 1 << 20
 
@@ -30,6 +30,7 @@ class Watch(Struct, frozen=True):
     """What must be known of a blow besides its total."""
 
     dealt: bool = False
+    no_wound: bool = False
     effects: tuple[str, ...] = ()
     survival: bool = False
     """Whether it healed the target, stopped its regeneration or was radiant."""
@@ -39,6 +40,8 @@ class Watch(Struct, frozen=True):
         marks = [(FIRST_EFFECT << place, plan.effects.get(name, ())) for place, name in enumerate(self.effects)]
         if self.dealt:
             marks.append((DEALT, plan.damage))
+        if self.no_wound:
+            marks.append((NO_WOUND, plan.no_wound))
         if self.survival:
             marks += [(STOPPED, plan.stops_regeneration), (RADIANT, plan.radiant), (HEALING, plan.healing)]
         return tuple([mark for mark in marks if mark[1]])
@@ -56,11 +59,12 @@ class _Group(Struct, frozen=True, cache_hash=True):
     operations: tuple[Operation, ...]
     counted: tuple[Slot, ...]
     marks: Marks
+    steps: int
 
     def odds(self, rolled: list[Dist], work: Work) -> Marked:
         if self.counted and len(rolled) == 1 and not self.operations and not self.marks:
             return {0: rolled[0]}
-        return work.grid(rolled, self._evaluate, _steps(self.operations) + len(self.marks), _TIED)
+        return work.grid(rolled, self._evaluate, self.steps, _TIED)
 
     def _evaluate(self, grids: list[Any]) -> tuple[Amount, Amount]:
         amounts: list[Amount] = list(self.start)
@@ -108,14 +112,16 @@ def _layout(plan: Plan, watch: Watch) -> tuple[list[_Fed], _Group | None]:
                 feeds.setdefault(slot.at, []).append(part)
         own = [(bit, tuple([slot for slot in slots if slot.at in places])) for bit, slots in marks]
         inside = tuple([slot for slot in counted if slot.at in places])
-        return _Group(start, (*feeds,), (*operations,), inside, (*[m for m in own if m[1]],)), [*feeds.values()]
+        watched = tuple([mark for mark in own if mark[1]])
+        steps = _steps(operations) + len(watched)
+        return _Group(start, (*feeds,), (*operations,), inside, watched, steps), [*feeds.values()]
 
     # A rule on the whole hit needs only its total, unless it spares a part or its parts are read afterwards.
     spares = any(row.detail == operation.detail for row in plan.rows for operation in plan.closing)
     if not plan.closing or not plan.closing[0].slots or spares or marks or len(counted) < len(plan.damage):
         return [group(*tied) for tied in _tied(plan, plan.operations + plan.closing)], None
     first = plan.closing[0].slots[0]
-    on_the_total = _Group(start, (first.at,), plan.closing, (first,), ())
+    on_the_total = _Group(start, (first.at,), plan.closing, (first,), (), len(plan.closing))
     return [group(*tied) for tied in _tied(plan, plan.operations)], on_the_total
 
 
@@ -151,7 +157,7 @@ def _steps(operations: Iterable[Operation]) -> int:
         if isinstance(operation, Choice):
             steps += sum(_steps(alternative) + 2 * len(operation.slots) for alternative in operation.alternatives)
         elif isinstance(operation, Gate):
-            steps += _steps(operation.earlier + operation.flat)
+            steps += _steps(operation.trial)
     return steps
 
 
@@ -176,13 +182,14 @@ def _every_reading(blow: Blow, watch: Watch, dice: DiceOdds) -> Marked:
         alike.setdefault(tuple(plan.feeds[part].at for plan in plans), []).append(part)
 
     def worst(choices: tuple[Plan, ...], rolled: list[Amount]) -> list[Amount]:
-        best: list[Amount] = [-1, 0, 0]
+        """The mark and the total of the worst of them."""
+        best: list[Amount] = []
         for plan in choices:
             amounts = plan.run(rolled)
-            trial = harm(plan, amounts), _mark(amounts, watch.marks(plan)), total_of(amounts, watch.counted(plan))
-            worse = trial[0] > best[0]
-            best = [old + (new - old) * worse for old, new in zip(best, trial, strict=True)]
-        return best[1:]
+            trial = [*plan.harm(amounts), _mark(amounts, watch.marks(plan)), total_of(amounts, watch.counted(plan))]
+            worse = precedes(best[:-2], trial[:-2]) if best else False
+            best = [old + (new - old) * worse for old, new in zip(best or trial, trial, strict=True)]
+        return best[-2:]
 
     def evaluate(grids: list[Any]) -> tuple[Amount, Amount]:
         firsts = dict(zip((parts[0] for parts in alike.values()), grids, strict=True))

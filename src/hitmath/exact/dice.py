@@ -68,7 +68,8 @@ class DiceOdds:
     def _die(self, dice: Dice) -> Dist:
         sides = dice.sides
         self.work.spend(CALL + 10 * sides)
-        p = np.full(sides, 1 / sides)
+        p = np.empty(sides)
+        p.fill(1 / sides)
         if reroll := dice.reroll:
             again = (reroll.high - reroll.low + 1) / sides
             p[reroll.low - 1 : reroll.high] = 0

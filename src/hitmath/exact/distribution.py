@@ -202,7 +202,9 @@ class Work:
         return {key: mix([one.get(key, NEVER), other.get(key, NEVER)]) for key in one | other}
 
     def _tabulate(self, axes: Sequence[Dist], evaluate: Callable[[list[Any]], tuple[Any, Any]]) -> dict[int, Dist]:
-        weights, grids, shape = _ONE, list[Any](), list[int]()
+        weights = _ONE
+        grids: list[Any] = []
+        shape: list[int] = []
         for axis in axes:
             if len(axis.p) > 1:  # Each axis gets a dimension of its own, in front of those before it.
                 grids.append(axis.values.reshape(-1, *[1] * len(shape)) if shape else axis.values)

@@ -184,13 +184,16 @@ class Siege:
         """What can keep the target up against this branch, if anything can."""
         key, state = id(branch), branch.state  # The round keeps its branches alive.
         if key not in self._stands:
-            amounts, holds = damage.values, np.zeros((2, len(damage.p)))
+            amounts, holds, fails = damage.values, np.zeros((2, len(damage.p))), np.ones(len(damage.p))
             if state.relentless:
                 holds[0] = hitpoints.relentless_holds(self.guard, amounts) & (amounts > 0)
+                fails = 1 - holds[0]
             if branch.fortitude and not state.endurance and not branch.healing:
                 bonus = self.target.save_bonus("con") or 0
-                holds[1] = (1 - holds[0]) * save_chances(self.rules, D20(), bonus, hitpoints.fortitude_dc(amounts))[0]
-            stand = _Stand(amounts, holds * damage.p, damage.times(np.maximum(0, 1 - holds[0] - holds[1])))
+                holds[1], fails = fails * np.array(
+                    save_chances(self.rules, D20(), bonus, hitpoints.fortitude_dc(amounts))
+                )
+            stand = _Stand(amounts, holds * damage.p, damage.times(fails))
             self._stands[key] = stand if state.endurance or stand.holds.any() else None
         return self._stands[key]
 

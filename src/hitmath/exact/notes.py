@@ -10,6 +10,8 @@ from hitmath.model.dice import bounds
 from hitmath.rules import d20, hitpoints
 from hitmath.rules.reactions import DODGE, LEGENDARY
 
+_STEPS = 12
+"""Defaults are tried on this many even steps from the highest roll to the lowest."""
 _NEED_A_ROLL = frozenset(("advantage", "disadvantage", "triple advantage", "lucky", "vex"))
 
 
@@ -22,8 +24,11 @@ def matchup_notes(matchup: Matchup) -> Iterator[str]:
         yield from outline.assumed
         yield from outline.readings[0].plans[0].assumed
         if outline.doubts and attack not in decided:
-            lows, highs = ([bounds(dice)[end] for dice in blow.dice] for end in (0, 1))
-            for sentence in outline.decided([highs, lows]):
+            spans = list(map(bounds, blow.dice))
+            samples = {
+                tuple([high - (high - low) * step // _STEPS for low, high in spans]): 0 for step in range(_STEPS + 1)
+            }
+            for sentence in outline.decided(list(samples)):
                 decided.add(attack)
                 yield sentence
     for attack in matchup.script.attacks:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from math import ceil, floor
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -16,8 +17,9 @@ from hitmath.exact import notes
 from hitmath.exact.distribution import Work
 from hitmath.exact.kills import Siege
 from hitmath.exact.problem import Problem, narrowed
+from hitmath.model.arguments import whole_number
 from hitmath.model.attack import Turn
-from hitmath.model.creature import Creature, check_number
+from hitmath.model.creature import Creature
 from hitmath.rules.guard import Guard, guard_of
 from hitmath.rules.rulesets import Ruleset
 
@@ -86,12 +88,12 @@ class Odds:
         """The standard deviation."""
         return float(np.sqrt((self._dist.values - self.mean) ** 2 @ self._dist.p))
 
-    def at_least(self, total: int) -> float:
-        return min(1.0, self._dist.split(total)[1].mass)
+    def at_least(self, total: float) -> float:
+        return min(1.0, self._dist.split(ceil(total))[1].mass)
 
-    def between(self, low: int, high: int) -> float:
+    def between(self, low: float, high: float) -> float:
         """The chance of a total from `low` to `high`, both included."""
-        return min(1.0, self._dist.split(high + 1)[0].split(low)[1].mass)
+        return min(1.0, self._dist.split(floor(high) + 1)[0].split(ceil(low))[1].mass)
 
     def percentile(self, percent: float) -> int:
         """The lowest total that this share of rounds stays at or below."""
@@ -102,7 +104,7 @@ class Odds:
 
     def sample(self, n: int, seed: int | None = None) -> NDArray[np.int64]:
         """The totals of so many independent rounds."""
-        check_number("The number of samples", n, 0, limits.SAMPLES)
+        n = whole_number("The number of samples", n, 0, limits.SAMPLES)
         return np.random.default_rng(None if seed is None else abs(seed)).choice(self._dist.values, n, p=self._dist.p)
 
     @cached_property
@@ -164,7 +166,8 @@ class Odds:
     @property
     def never(self) -> bool:
         """Whether no run of luck, however long, can kill the target."""
-        return bool(self._long_run and self._siege and self._siege.never)
+        unbounded = self.cut_off > 1e-100 and self.mean > 0  # Exploding dice can outrun any healing.
+        return bool(self._long_run and self._siege and self._siege.never and (self._siege.undying or not unbounded))
 
     @cached_property
     def assumed(self) -> list[str]:

@@ -18,6 +18,7 @@ from hitmath.model.dice import bounds
 from hitmath.rules import d20
 from hitmath.rules.facts import DEFAULTED, Facts, facts_of
 from hitmath.rules.guard import Guard, guard_of
+from hitmath.rules.reactions import LEGENDARY
 from hitmath.rules.rulesets import Ruleset
 
 _BY_TYPE = ("resistance", "immunity", "vulnerability", "absorption", "subtract", "halve")
@@ -44,7 +45,9 @@ class Problem:
     def matchup(self, guard: Guard, survival: bool, lethal_only: bool = False) -> Matchup:
         key = guard, survival, lethal_only
         if key not in self._matchups:
-            watch = Watch(effects=self.script.effects, survival=survival, lethal_only=lethal_only)
+            watch = Watch(
+                no_wound=guard.has(LEGENDARY), effects=self.script.effects, survival=survival, lethal_only=lethal_only
+            )
             dodges = self.dodges and guard.has("uncanny dodge")
             self._matchups[key] = Matchup(self.rules, guard, self.script, self._blows, watch, dodges)
         return self._matchups[key]
@@ -110,7 +113,7 @@ def _narrowed(rules: Ruleset, defense: Defense, interests: Interests) -> Defense
     conditions = tuple([name for name in defense.conditions if name in interests.effects])
     if not conditions and (not covers or any(map(interests.always.issuperset, defense.overcome))):
         return None
-    if defense.source or defense.unless:
-        return defense  # `assumed` quotes it.
+    if defense.source or defense.unless or defense.kind == "subtract":
+        return defense  # `assumed` quotes it, or its wording breaks a tie.
     ways = tuple([way for way in defense.overcome if set(way) <= interests.sometimes | interests.types])
     return replace(defense, covers=covers, conditions=conditions, overcome=ways)

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitmath.exact.blows import DEALT, FIRST_EFFECT, HEALING, RADIANT, STOPPED, BlowOdds, Marked, Watch
+from hitmath.exact.blows import DEALT, FIRST_EFFECT, HEALING, NO_WOUND, RADIANT, STOPPED, BlowOdds, Marked, Watch
 from hitmath.exact.chances import outcomes, save_chance
 from hitmath.exact.distribution import CALL, Dist, certain, mix, stacked
 from hitmath.exact.script import Line, Script, State
@@ -74,7 +74,14 @@ class Matchup:
                     self.dice.work.spend(2 * CALL + 40 * len(cases) * len(damage.p))
                     critical, radiant = landing.outcome == "crit", bool(mark & RADIANT)
                     fortitude = self.watch.survival and allows_fortitude(self.guard, critical, radiant)
-                    alike = _noting(mark, line, landing, after) if mark else after, fortitude, mark // HEALING
+                    noted = _noting(mark, line, landing, after) if mark else after
+                    if mark & NO_WOUND:  # A save that is skipped costs no legendary resistance.
+                        failed = [
+                            not saved and not rides
+                            for saved, rides in zip(case[1], d20.need_a_wound(line.attack), strict=False)
+                        ]
+                        noted = replace(noted, legendary=max(0, state.legendary - sum(failed)))
+                    alike = noted, fortitude, mark // HEALING
                     shares.setdefault(alike, []).append((row, damage))
             found = [Branch(alike[0], stacked(len(cases), rows), alike[1], alike[2]) for alike, rows in shares.items()]
             self._ways[place, state, cases] = found

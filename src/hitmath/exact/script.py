@@ -99,7 +99,8 @@ class Script:
         lines: list[Line] = []
         bits: dict[object, int] = {}
         resources: dict[object, int] = {}
-        later_once, later_flags, otherwise = 0, frozenset[str](), False
+        later_flags: frozenset[str] = frozenset()
+        later_once, otherwise = 0, False
         for attack in reversed(turn.attacks):
             once, limited = self._shared(attack, bits, resources)
             lines.append(

@@ -134,10 +134,13 @@ class Sweep(list[Row]):
 
         return charts.saved(charts.sweep_figure(self), path)
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         from hitmath.exact import charts
 
-        return charts.svg(self.plot())
+        try:
+            return charts.svg(self.plot())
+        except HitmathError:  # Too much for one chart, so a notebook shows the rows.
+            return None
 
 
 def run_sweep(

@@ -5,6 +5,7 @@ from msgspec.structs import force_setattr
 
 from hitmath import limits
 from hitmath.errors import HitmathError, printable, quote, suggest
+from hitmath.model.arguments import plain_names, whole_number
 from hitmath.model.words import SAVE_SPELLINGS, SAVES
 
 _LOWEST = {
@@ -19,6 +20,7 @@ _LOWEST = {
     "spell_level": 0,
     "initiative": -limits.NUMBER,
 }
+_NEVER_NONE = ("temp_hp", "nonlethal", "death_failures", "initiative")
 
 
 class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -51,22 +53,27 @@ class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
 
     def __post_init__(self) -> None:
         for field, lowest in _LOWEST.items():
-            if (value := getattr(self, field)) is not None and (type(value) is not int or value or lowest > 0):
-                check_number(field, value, lowest)
+            value = getattr(self, field)
+            if not (type(value) is int and lowest <= value <= limits.NUMBER) and (
+                value is not None or field in _NEVER_NONE
+            ):
+                force_setattr(self, field, whole_number(field, value, lowest))
+        if self.max_hp is not None and self.hp is None:
+            force_setattr(self, "hp", self.max_hp)
         if self.hp is not None and self.max_hp is not None and self.hp > self.max_hp:
             raise HitmathError(f"hp {self.hp} is above max_hp {self.max_hp}. Give a max_hp of at least {self.hp}.")
-        if not isinstance(self.defenses, str) or isinstance(self.states, str):
-            raise HitmathError("defenses must be text, and states a list of names.")
+        if not (type(self.name) is type(self.type) is type(self.defenses) is str):
+            raise HitmathError("name, type and defenses must be text.")
+        if not isinstance(self.saves, dict) or not isinstance(self.actions, dict):
+            raise HitmathError('saves and actions must be dicts, such as {"dex": 2}.')
         force_setattr(self, "name", printable(self.name))
         force_setattr(self, "type", printable(self.type))
         if self.states != ():
-            force_setattr(self, "states", tuple([" ".join(state.lower().split()) for state in self.states]))
-        if not self.saves.keys() <= SAVES.keys():
-            force_setattr(self, "saves", {_save_name(name): bonus for name, bonus in self.saves.items()})
+            force_setattr(self, "states", plain_names("states", self.states))
+        if self.saves:
+            force_setattr(self, "saves", dict(map(_save, self.saves.items())))
         if not "".join(self.actions).isprintable():
             force_setattr(self, "actions", {printable(name): turn for name, turn in self.actions.items()})
-        for bonus in self.saves.values():
-            check_number("A save's bonus", bonus, -limits.NUMBER)
 
     def save_bonus(self, save: str) -> int | None:
         """The bonus under that name, else under the other edition's name for it."""
@@ -79,12 +86,9 @@ def written_cr(cr: float | None) -> str:
     return "" if cr is None else f"1/{1 / cr:.3g}" if 0 < cr < 1 else f"{cr:g}"
 
 
-def check_number(name: str, value: object, lowest: int, highest: int = limits.NUMBER) -> None:
-    if type(value) is not int or not lowest <= value <= highest:
-        raise HitmathError(f"{name} must be a whole number from {lowest:,} to {highest:,}.")
-
-
-def _save_name(name: str) -> str:
-    if name.lower() not in SAVE_SPELLINGS:
-        raise HitmathError(f"Unknown save {quote(name)}. {suggest(name, SAVES, 'Saves are ' + ', '.join(SAVES) + '.')}")
-    return SAVE_SPELLINGS[name.lower()]
+def _save(item: tuple[str, int]) -> tuple[str, int]:
+    name, bonus = item
+    if name not in SAVES and (name := SAVE_SPELLINGS.get(str(name).lower(), "")) == "":
+        hint = suggest(str(item[0]), SAVES, f"Saves are {', '.join(SAVES)}.")
+        raise HitmathError(f"Unknown save {quote(item[0])}. {hint}")
+    return name, whole_number("A save's bonus", bonus, -limits.NUMBER)

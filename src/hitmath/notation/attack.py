@@ -31,7 +31,7 @@ _CONTRADICTIONS = (
 @lru_cache(maxsize=256)
 def parse_turn(text: str, dialect: str | None = None, words: Vocabulary = STANDARD) -> Turn:
     check_text(text, "The attack")
-    if dialect is not None and dialect.lower() not in DIALECTS:
+    if dialect is not None and str(dialect).lower() not in DIALECTS:
         raise HitmathError(f"Unknown dialect {quote(dialect)}. Choose {listed(DIALECTS, 'or')}.")
     scan = Scanner(text, words, dialect and dialect.lower())
     try:

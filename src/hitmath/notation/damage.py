@@ -11,7 +11,19 @@ from hitmath.notation.scanner import Scanner
 _SIGNS = ("+", "-")
 _ENDS = frozenset((*_SIGNS, "", ",", ";", "(", "or"))
 _AFTER_EFFECT = ("and", "or", "with")
-_NOT_EFFECTS = ("advantage", "disadvantage", "vex", "crit", "ignore", "always", "once")
+_NOT_EFFECTS = (
+    "advantage",
+    "disadvantage",
+    "vex",
+    "crit",
+    "ignore",
+    "always",
+    "once",
+    "if",
+    "lucky",
+    "launcher",
+    "cantrip",
+)
 
 
 def read_damage(scan: Scanner, first: Expr | None = None) -> tuple[Part, ...]:
@@ -56,9 +68,13 @@ def read_effects(scan: Scanner) -> tuple[str, ...]:
         start = scan.at
         effects.append(scan.name("the name of an effect", _AFTER_EFFECT))
         words = effects[-1].split()
-        if words[0] in _NOT_EFFECTS or effects[-1] in scan.words.tags or words[-1] in ("weapon", "weapons"):
+        tag = next(
+            (tag for tag in (" ".join(words[-2:]), words[-1], words[-1].removesuffix("s")) if tag in scan.words.tags),
+            "",
+        )
+        if stray := tag or next((word for word in words if word in _NOT_EFFECTS), ""):
             raise scan.error(
-                f'"{effects[-1]}" is not an effect. Write it as a clause of its own, after a comma.', start
+                f'"{stray}" is no part of an effect. Write it as a clause of its own, after a comma.', start
             )
     return tuple(dict.fromkeys(effects))
 

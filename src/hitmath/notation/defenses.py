@@ -12,7 +12,7 @@ from hitmath.model.defense import NOTES, SOURCE_WORDS, Defense
 from hitmath.model.words import CONDITIONS, STANDARD, Vocabulary
 from hitmath.notation.scanner import PLAIN, Scanner, check_text
 
-# What follows each kind: N a number, S a scope, T a trait's name. Lower case is optional.
+# What follows each kind: N a number, S a scope, O (all/what overcomes it), T a trait's name. Lower case is optional.
 KINDS = {
     "resistance": "nS",
     "subtract": "NS",
@@ -22,7 +22,8 @@ KINDS = {
     **dict.fromkeys(("when damaged", "when subjected to", "reaction when damaged"), "sT"),
     **dict.fromkeys(("threshold", "relentless", "hardness", "fast healing"), "N"),
     **dict.fromkeys(("legendary resistance", "spell immunity", "spell resistance"), "N"),
-    **dict.fromkeys(("undead fortitude", "relentless endurance", "uncanny dodge", "crit immunity"), ""),
+    **dict.fromkeys(("undead fortitude", "relentless endurance", "uncanny dodge"), ""),
+    "crit immunity": "o",
     **dict.fromkeys(("evasion", "improved evasion", "avoidance", "magic resistance", "greater magic resistance"), ""),
     **dict.fromkeys(("undead traits", "construct traits", "incorporeal", "destroyed at 0"), ""),
 }
@@ -105,6 +106,9 @@ def _entry(scan: Scanner, defense: Defense) -> Defense:
     if "S" in shape or ("s" in shape and scan.token == "("):
         scan.expect("(", f"For example: {kind} {'5 ' * (defense.amount is not None)}(fire).")
         defense = _scope(scan, defense)
+    if "o" in shape and scan.accept("( all /"):
+        defense = replace(defense, covers=("all",), overcome=_ways(scan, types=False))
+        scan.expect(")")
     if kind == "regeneration":
         defense = _regeneration(scan, defense)
     if scan.phrase(("if", "while")):
@@ -146,9 +150,9 @@ def _scope(scan: Scanner, defense: Defense) -> Defense:
     return replace(defense, covers=covered, conditions=stopped, needs=frozenset(needs), overcome=overcome)
 
 
-def _ways(scan: Scanner, commas: bool = False) -> tuple[tuple[str, ...], ...]:
+def _ways(scan: Scanner, commas: bool = False, types: bool = True) -> tuple[tuple[str, ...], ...]:
     """`and` needs all, `or` needs one, and `and` binds tighter."""
-    known = scan.words.types | scan.words.tags | _SOURCES
+    known = scan.words.types | scan.words.tags | _SOURCES if types else scan.words.tags
     ways = [[_word(scan, known)]]
     while joint := scan.phrase(("and", "or", ",", ", or", ", and") if commas else ("and", "or")):
         if joint != "and":

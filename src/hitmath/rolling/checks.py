@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hitmath.errors import HitmathError, quote
+from hitmath.errors import HitmathError
 from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
 from hitmath.rolling.dice import Roller
@@ -37,12 +37,11 @@ class Checks:
         self.rolled: list[Check] = []
         self.assumed: list[str] = []
         self.offers: list[Trigger] = []
+        self._before_saves = 0, 0
 
     def landing(
         self, outcome: Outcome | None, saved: bool | None, natural: int | None, reactions: Sequence[str]
     ) -> Landing:
-        if outcome not in (None, "hit", "crit", "miss"):
-            raise HitmathError(f"Unknown outcome {quote(outcome)}. Choose hit, crit or miss.")
         if natural is not None and (outcome or self.attack.to_hit is None or natural not in range(1, 21)):
             raise HitmathError("d20 is the face of the attack roll: 1 to 20, on an attack with a roll and no outcome.")
         taken = chosen_reactions(self.guard, reactions)
@@ -53,7 +52,15 @@ class Checks:
         outcome = d20.settled(self.guard, self.attack, outcome)
         if outcome == "miss":
             return Landing(outcome)
-        return Landing(outcome, self._saves(saved, LEGENDARY in taken), self._dodges(DODGE in taken))
+        dodges = self._dodges(DODGE in taken)
+        self._before_saves = len(self.rolled), len(self.assumed)
+        return Landing(outcome, self._saves(saved, LEGENDARY in taken), dodges)
+
+    def skip_saves(self) -> None:
+        """There turned out to be no wound. Forget the saves, if they all needed one."""
+        if all(d20.need_a_wound(self.attack)):
+            self.rolled, self.assumed = self.rolled[: self._before_saves[0]], self.assumed[: self._before_saves[1]]
+            self.offers = [offer for offer in self.offers if offer.name != LEGENDARY]
 
     def _attack_roll(self, natural: int | None) -> Outcome:
         if d20.always_misses(self.guard, self.attack):
@@ -62,7 +69,7 @@ class Checks:
         roll = self._to_hit("attack roll", natural)
         if not roll.success or roll.natural < self.attack.crit_range:
             return "hit" if roll.success else "miss"
-        confirms = self.rules.confirm_criticals and not self.guard.has("crit immunity")
+        confirms = self.rules.confirm_criticals and not d20.immune_to_criticals(self.guard, self.attack)
         return "hit" if confirms and not self._to_hit("roll to confirm", None).success else "crit"
 
     def _to_hit(self, name: str, natural: int | None) -> Check:

@@ -15,7 +15,7 @@ from hitmath.rolling.result import Hit
 from hitmath.rules.blow import Outline, blow_for, needs_a_type
 from hitmath.rules.d20 import Outcome, saves_of
 from hitmath.rules.guard import Guard
-from hitmath.rules.hitpoints import DOWN, Vitals, Wound
+from hitmath.rules.hitpoints import Vitals, Wound, massive_damage_save
 from hitmath.rules.operations import Step, total_of
 from hitmath.rules.plan import Plan
 from hitmath.rules.rulesets import Ruleset
@@ -65,22 +65,23 @@ def resolve(
     else:
         rolled = _from_the_table(ready, rolls, landing)
     reading, *others = ready.outline.readings
-    hit = _land(rules, guard, target, landing, ready, reading.worst(rolled.amounts), rolled)
+    plan = reading.worst(rolled.amounts)
+    hit = _land(rules, guard, target, landing, ready, plan, rolled)
     for reading in others:
-        other = _land(rules, guard, target, landing, ready, reading.worst(rolled.amounts), rolled)
-        if (other.total, other.healed, other.effects, other.triggers) != (
-            hit.total,
-            hit.healed,
-            hit.effects,
-            hit.triggers,
-        ):
+        if _upshot(_land(rules, guard, target, landing, ready, reading.worst(rolled.amounts), rolled)) != _upshot(hit):
             raise needs_a_type()
     if checks:
+        if plan.no_wound and total_of(plan.run(rolled.amounts), plan.no_wound):
+            checks.skip_saves()
         hit.saved = landing.saves[0] if landing.saves else saved
         hit.checks = checks.rolled
         hit.triggers += checks.offers * (hit.total > 0 or bool(landing.saves))
         hit.assumed = list(dict.fromkeys(hit.assumed + checks.assumed))
     return hit
+
+
+def _upshot(hit: Hit) -> object:
+    return hit.total, hit.nonlethal, hit.healed, hit.effects, hit.triggers
 
 
 @lru_cache(maxsize=256)
@@ -147,13 +148,14 @@ def _land(
     if outline.doubts:
         hit.assumed += outline.decided([rolled.amounts])
     if outline.house_rules:
-        changed = [text for text, without in outline.house_rules if without.total(rolled.amounts) != total]
+        changed = [text for text, without in outline.house_rules if without.harm(rolled.amounts)[0] != total]
         steps += [Step("house rule", "", 0, f"house rule: {text}") for text in (*ready.house_rules, *changed)]
     if plan.effects:
         hit.effects = {name: total_of(amounts, slots) > 0 for name, slots in plan.effects.items()}
     if guard.triggered:
         hit.triggers += trait_triggers(plan, rolled.amounts, amounts)
-    if target.hp is not None or target.states or target.temp_hp or plan.healing or plan.nonlethal:
+    stateful = target.hp is not None or target.states or target.temp_hp or rules.massive_damage_save
+    if stateful or plan.healing or plan.nonlethal:
         watched = (plan.nonlethal, plan.healing, plan.radiant, plan.stops_regeneration)
         nonlethal, healing, radiant, stops = (total_of(amounts, slots) for slots in watched)
         wound = Wound(total, nonlethal, healing, landing.outcome == "crit", radiant > 0, stops > 0)
@@ -163,18 +165,20 @@ def _land(
 
 def _suffer(rules: Ruleset, guard: Guard, target: Creature, wound: Wound, hit: Hit) -> None:
     """Fill in the hit points, and the triggers that depend on the target's state."""
+    fell = False
     if target.hp is None:
+        hit.triggers[:0] = massive_damage_save(rules, guard, wound.total - wound.nonlethal)
         hit.healed, nonlethal = wound.healing, target.nonlethal + wound.nonlethal
         hit.temp_hp = max(0, target.temp_hp - (wound.total - wound.nonlethal)) if target.temp_hp else None
     else:
         vitals = Vitals(rules, guard, target, target.hp)
         hit.healed = vitals.take(wound)
         hit.hp, hit.temp_hp, hit.death_failures = vitals.hp, vitals.temp_hp, vitals.death_failures
-        hit.status, nonlethal = vitals.status, vitals.nonlethal
+        hit.status, nonlethal, fell = vitals.status, vitals.nonlethal, vitals.fell
         hit.triggers[:0] = vitals.triggers
         hit.assumed += dict.fromkeys(vitals.assumed)
     hit.nonlethal = None if rules.nonlethal == "none" else nonlethal
-    for trigger in state_triggers(rules, target, wound.total, down=hit.status in DOWN):
+    for trigger in state_triggers(rules, target, wound.total, fell):
         hit.triggers.append(trigger)
         if trigger.dc and rules.concentration == "damage and level" and target.spell_level is None:
             hit.assumed.append(NO_SPELL_LEVEL)

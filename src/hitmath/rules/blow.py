@@ -12,7 +12,6 @@ from hitmath.model.dice import Expr, Keep, Pool, bounds
 from hitmath.rules.critical import critical, weapon_part
 from hitmath.rules.facts import describe, facts_of, unstated
 from hitmath.rules.guard import Guard
-from hitmath.rules.operations import Amount, total_of
 from hitmath.rules.plan import Plan, plan_for
 from hitmath.rules.rulesets import Ruleset
 from hitmath.rules.shape import BEST_OF, CAN_FALL_SHORT, Landing, Shaper, all_verdicts, lands
@@ -23,14 +22,13 @@ class Reading(Struct, frozen=True):
 
     plans: tuple[Plan, ...]
 
-    def total(self, rolled: Sequence[int]) -> int:
-        plan = self.worst(rolled)
-        return int(total_of(plan.run(rolled), plan.damage))
+    def harm(self, rolled: Sequence[int]) -> list[int]:
+        return max([plan.harm(plan.run(rolled)) for plan in self.plans])
 
     def worst(self, rolled: Sequence[int]) -> Plan:
         if len(self.plans) == 1:
             return self.plans[0]
-        return max(self.plans, key=lambda plan: harm(plan, plan.run(rolled)))
+        return max(self.plans, key=lambda plan: plan.harm(plan.run(rolled)))
 
 
 class Outline(Struct, frozen=True):
@@ -47,12 +45,12 @@ class Outline(Struct, frozen=True):
     unread: tuple[str, ...]
 
     def decided(self, samples: Sequence[Sequence[int]]) -> list[str]:
-        """A sentence on the defaults that change the total for any of these rolls."""
-        totals = [(rolled, self.readings[0].total(rolled)) for rolled in samples]
+        """A sentence on the defaults that change the result for any of these rolls."""
+        actual = self.readings[0]
         words = [
             quote(word)
             for word, readings in self.doubts
-            if any(other.total(rolled) != total for rolled, total in totals for other in readings)
+            if any(other.harm(rolled) != actual.harm(rolled) for rolled in samples for other in readings)
         ]
         return [f"Taken as {self.default}; {listed(words, 'or')} would change the result."] if words else []
 
@@ -61,12 +59,6 @@ class Blow(Struct, frozen=True):
     dice: tuple[Expr, ...]
     """What each part rolls, in written order."""
     outline: Outline
-
-
-def harm(plan: Plan, amounts: list[Amount]) -> Amount:
-    """Ranks results by how bad they are for the target: damage, then less healing, then what the damage stops."""
-    stops = total_of(amounts, plan.stops_regeneration + plan.radiant) > 0
-    return 4 * total_of(amounts, plan.damage) + 2 * (total_of(amounts, plan.healing) == 0) + stops
 
 
 def needs_a_type() -> HitmathError:

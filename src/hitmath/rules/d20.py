@@ -66,12 +66,17 @@ def attack_hits(rules: Ruleset, crit_range: int, natural: Amount, bonus: Amount,
     return (natural >= sure) | ((natural > 1) & (natural + bonus >= ac))
 
 
+def immune_to_criticals(guard: Guard, attack: Attack) -> bool:
+    """Only a tag that the line itself states overcomes it."""
+    return any(not overcome_by(defense, "", (), attack.tags) for defense in guard.all("crit immunity"))
+
+
 def settled(guard: Guard, attack: Attack, outcome: Outcome) -> Outcome:
     """The outcome after `auto crit` and `crit immunity`."""
     if outcome == "miss":
         return outcome
     critical = outcome == "crit" or "auto crit" in attack.flags
-    return "crit" if critical and not guard.has("crit immunity") else "hit"
+    return "crit" if critical and not immune_to_criticals(guard, attack) else "hit"
 
 
 def always_misses(guard: Guard, attack: Attack) -> bool:
@@ -93,6 +98,11 @@ def save_succeeds(rules: Ruleset, natural: Amount, bonus: int, dc: Amount) -> Am
 def saves_of(attack: Attack) -> list[Save]:
     """The save against the main damage, then those with damage or effects of their own."""
     return [save for save in (attack.save, *(damage.save for damage in attack.damage)) if save]
+
+
+def need_a_wound(attack: Attack) -> list[bool]:
+    """For each of `saves_of`, whether it is skipped when flat resistance leaves no wound."""
+    return [False] * bool(attack.save) + [not damage.always for damage in attack.damage if damage.save]
 
 
 def save_notes(rules: Ruleset, guard: Guard, attack: Attack, target: Creature) -> list[str]:

@@ -25,8 +25,9 @@ def facts_of(rules: Ruleset, attack: Attack, part: Part | None = None) -> Facts:
         if "nonmagical" in part.tags:
             overruled |= _MAGIC | {tag for tag in tags if tag[0] == "+"}
         tags = tags - overruled | part.tags
-    parts = (part for damage in attack.damage for part in damage.parts)
-    physical = any(not part.types or any(name in PHYSICAL for name in part.types) for part in parts)
+    named = [name for damage in attack.damage for part in damage.parts for name in part.types]
+    first = attack.main or [part for damage in attack.damage for part in damage.parts]
+    physical = any(name in PHYSICAL for name in named) or any(not part.types for part in first[:1])
     return _implied(rules, tags, attack.launcher, attack.save is not None, physical)
 
 

@@ -81,6 +81,10 @@ class Trigger(Struct, frozen=True, omit_defaults=True):
     name: str | None = None
 
 
+def massive_damage_save(rules: Ruleset, guard: Guard, damage: int) -> list[Trigger]:
+    return [Trigger("massive-damage", dc=MASSIVE_DAMAGE_DC)] if forces_massive_save(rules, guard, damage) else []
+
+
 class Wound(Struct, frozen=True):
     total: int
     nonlethal: int = 0
@@ -103,6 +107,8 @@ class Vitals:
         self.stable = "stable" in creature.states
         self.stopped = "regeneration stopped" in creature.states
         self.slain = self.may_rise = False
+        self.fell = False
+        """Whether a hit left it down, if only until absorption healed it."""
         self.triggers: list[Trigger] = []
         self.assumed: list[str] = []
 
@@ -131,6 +137,7 @@ class Vitals:
         self.stopped |= wound.stops_regeneration
         if self.status != "dead" and wound.total:
             self._lose(wound, wound.total - wound.nonlethal + self._add_nonlethal(wound.nonlethal))
+        self.fell = self.status in DOWN
         return self.heal(wound.healing) if wound.healing else 0
 
     def heal(self, amount: int) -> int:
@@ -169,8 +176,8 @@ class Vitals:
         guessed = self.rules.dying == "minus constitution" and self.creature.constitution is None
         if self.hp < 0 and guessed and not self.guard.has("destroyed at 0"):
             self.assumed.append(NO_CONSTITUTION)
-        if forces_massive_save(self.rules, self.guard, damage) and self.status != "dead":
-            self.triggers.append(Trigger("massive-damage", dc=MASSIVE_DAMAGE_DC))
+        if self.status != "dead":
+            self.triggers += massive_damage_save(self.rules, self.guard, damage)
 
     def _last_stand(self, wound: Wound) -> None:
         guard = self.guard

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -45,22 +45,25 @@ def ruleset_named(name: str) -> Ruleset:
 
 def house_ruleset(table: Mapping[str, Any] | HouseRules) -> Ruleset:
     """The ruleset that a TOML file or a JSON object describes."""
-    if not isinstance(table, HouseRules):
-        keys = HouseRules.__struct_fields__
-        plain = {re.sub(r"[- ]", "_", str(key).lower()): value for key, value in table.items()}
-        for key in plain:
-            if key not in keys:
-                raise HitmathError(f"Unknown house rule {quote(key)}. {suggest(key, keys, f'Keys: {listed(keys)}.')}")
-        if len(plain) < len(table):
-            raise HitmathError("A house rule is given twice, in two spellings.")
-        table = _checked(plain)
-    return _ruleset(msgspec.json.encode(table))
+    return _ruleset(msgspec.json.encode(table if isinstance(table, HouseRules) else house_rules(table)))
+
+
+def house_rules(table: Mapping[str, Any]) -> HouseRules:
+    """Keys and choices may be in any letter case, and keys may have spaces or hyphens."""
+    keys = HouseRules.__struct_fields__
+    plain = {re.sub(r"[- ]", "_", str(key).lower()): value for key, value in table.items()}
+    for key in plain:
+        if key not in keys:
+            raise HitmathError(f"Unknown house rule {quote(key)}. {suggest(key, keys, f'Keys: {listed(keys)}.')}")
+    if len(plain) < len(table):
+        raise HitmathError("A house rule is given twice, in two spellings.")
+    return _checked(plain)
 
 
 def _checked(table: dict[str, Any]) -> HouseRules:
     for key, choices in (("critical", Critical), ("save", SaveOrder)):
         if isinstance(value := table.get(key), str):
-            table[key], known = value.lower(), vars(choices)["__args__"]
+            table[key], known = " ".join(value.lower().split()), get_args(choices)
             if table[key] not in known:
                 raise HitmathError(
                     f"House rule {key} cannot be {quote(value)}. Choose {listed(map(quote, known), 'or')}."

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from hitmath.model.defense import Defense
 from hitmath.rules.facts import covers, overcome_by
 from hitmath.rules.guard import Guard
@@ -28,6 +30,10 @@ class Meetings:
         elif defense.unless or (defense.source and not self.is_package(defense)):
             self.assumed[f"{self.text(defense)} is taken to be on."] = None
         return not by
+
+    def sets_off(self, trait: Defense, source: Source) -> bool:
+        """Damage of two types is both, whichever it counted as."""
+        return any(self.meets(trait, replace(source, type=type_)) for type_ in source.types or (source.type,))
 
     def met(self, defense: Defense, sources: list[Source], ignores: Sequence[str] = ()) -> list[Source]:
         return [source for source in sources if self.meets(defense, source, ignores)]

@@ -34,6 +34,14 @@ def at_most(amount: Amount, cap: Amount) -> Amount:
     return amount - over(amount, cap)
 
 
+def precedes(one: list[Amount], other: list[Amount]) -> Amount:
+    """`one < other`, as lists compare."""
+    lower: Amount = False
+    for mine, theirs in zip(reversed(one), reversed(other), strict=True):
+        lower = (mine < theirs) | ((mine == theirs) & lower)
+    return lower
+
+
 # These two are cached so that equal operations compare equal, and odds can share their results.
 
 
@@ -171,10 +179,8 @@ class Choice(Operation, frozen=True):
         best, chosen = run_all(self.alternatives[0], amounts.copy()), 0
         for number, alternative in enumerate(self.alternatives[1:], 1):
             trial = run_all(alternative, amounts.copy())
-            better: Amount = False
-            for slots in (*reversed(self.types[:-1]), self.slots):
-                new, old = total_of(trial, slots), total_of(best, slots)
-                better = (new < old) | ((new == old) & better)
+            ranked = (self.slots, *self.types[:-1])
+            better = precedes([total_of(trial, slots) for slots in ranked], [total_of(best, slots) for slots in ranked])
             for slot in self.slots:
                 best[slot.at] = best[slot.at] + (trial[slot.at] - best[slot.at]) * better
             if trace is not None and better:
@@ -189,22 +195,23 @@ class Gate(Operation, frozen=True):
     """Stops what rides on a wound when flat resistance leaves none of that wound."""
 
     opened: Slot
-    """Holds 1 until the gate shuts."""
+    shut: Slot
+    """One of these two ends at 1, and the other at 0."""
     wound: tuple[Slot, ...]
-    earlier: tuple[Operation, ...]
-    flat: tuple[Operation, ...]
+    trial: tuple[Operation, ...]
+    """What happens to the main damage, up to flat resistance and without halving resistance."""
 
     def run(self, amounts: list[Amount], trace: Trace) -> None:
-        trial = run_all(self.earlier, amounts.copy())
-        before = total_of(trial, self.wound)
-        passes = (before == 0) | (total_of(run_all(self.flat, trial), self.wound) > 0)
-        amounts[self.opened.at] = amounts[self.opened.at] * passes
+        passes = total_of(run_all(self.trial, amounts.copy()), self.wound) > 0
+        amounts[self.opened.at], amounts[self.shut.at] = 1 * passes, 1 - passes
         for slot in self.slots:
             self.put(slot, amounts[slot.at] * passes, amounts, trace)
+        if trace is not None and not passes and not self.slots:
+            trace.append(Step(self.rule, "", 0, self.detail))
 
     def touches(self) -> set[int]:
-        touched = {slot.at for slot in (*self.slots, *self.wound, self.opened)}
-        for operation in reversed((*self.earlier, *self.flat)):
+        touched = {slot.at for slot in (*self.slots, *self.wound, self.opened, self.shut)}
+        for operation in reversed(self.trial):
             if operation.touches() & touched:
                 touched |= operation.touches()
         return touched

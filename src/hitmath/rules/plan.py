@@ -17,6 +17,7 @@ from hitmath.rules.rulesets import Ruleset
 from hitmath.rules.shape import Shape, Source
 
 ADAMANTINE_CUTS_BELOW = 20
+NO_WOUND = "no wound"
 
 
 class Plan(Struct, frozen=True, eq=False):
@@ -30,9 +31,11 @@ class Plan(Struct, frozen=True, eq=False):
     nonlethal: tuple[Slot, ...]
     healing: tuple[Slot, ...]
     effects: dict[str, tuple[Slot, ...]]
-    """An effect happens if any of its slots ends above 0. So do the next three."""
+    """An effect happens if any of its slots ends above 0. The same goes for the next four."""
     radiant: tuple[Slot, ...]
     stops_regeneration: tuple[Slot, ...]
+    no_wound: tuple[Slot, ...]
+    """Saves that need a wound are skipped."""
     traits: tuple[tuple[Defense, tuple[Slot, ...]], ...]
     rows: tuple[Step, ...]
     """Each defense that was overcome."""
@@ -46,6 +49,15 @@ class Plan(Struct, frozen=True, eq=False):
 
     def run(self, rolled: Iterable[Amount], trace: Trace = None) -> list[Amount]:
         return op.run_all(self.operations + self.closing, self.amounts(rolled), trace)
+
+    def harm(self, amounts: list[Amount]) -> list[Amount]:
+        """How bad a result is for the target, the weightiest thing first."""
+        return [
+            op.total_of(amounts, self.damage),
+            -op.total_of(amounts, self.nonlethal),
+            -op.total_of(amounts, self.healing),
+            op.at_most(op.total_of(amounts, self.stops_regeneration + self.radiant), 1),
+        ]
 
 
 @lru_cache(maxsize=1024)
@@ -89,6 +101,7 @@ class _Planner(Meetings):
             effects=effects,
             radiant=self.of(s for s in live if s.type == "radiant" and self.guard.has("undead fortitude")),
             stops_regeneration=() if converted else self.of(stoppers),
+            no_wound=tuple([one.shut for one in gate]),
             traits=self.traits(),
             rows=tuple(self.rows.values()),
             assumed=tuple(self.assumed),
@@ -124,9 +137,9 @@ class _Planner(Meetings):
         flat = self.resistances(main, flat_only=True)
         if not any(set(wound) & set(operation.slots) for operation in flat if operation.rule == "resistance"):
             return []
-        earlier = (*self.saves(main) * (self.rules.save != "last"), *self.subtractions(main))
+        trial = (*self.saves(main) * (self.rules.save != "last"), *self.subtractions(main), *flat)
         return [
-            op.Gate("no wound", "no wound to enter by", self.of(riders), self.new_slot(1), wound, earlier, (*flat,))
+            op.Gate(NO_WOUND, "no wound to enter by", self.of(riders), self.new_slot(1), self.new_slot(0), wound, trial)
         ]
 
     def reductions(self, live: list[Source]) -> list[Operation]:
@@ -229,7 +242,7 @@ class _Planner(Meetings):
             return ()
         sources = [source for source in self.slots if source.spared != "all"]
         return tuple(
-            (defense, self.of(self.met(defense, sources) if defense.covers else sources))
+            (defense, self.of(s for s in sources if not defense.covers or self.sets_off(defense, s)))
             for kind in ("when damaged", "when subjected to", "reaction when damaged")
             for defense in self.guard.all(kind)
         )

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 
 from hitmath.errors import HitmathError, listed, quote, suggest
+from hitmath.model.arguments import plain_names
 from hitmath.rules.guard import Guard
 
 DODGE, LEGENDARY = "uncanny dodge", "legendary resistance"
 REACTIONS = (DODGE, LEGENDARY)
 
 
-def chosen_reactions(guard: Guard | None, names: Sequence[str]) -> list[str]:
+def chosen_reactions(guard: Guard | None, names: Sequence[str]) -> tuple[str, ...]:
     """Check the names and, given a guard, that the target has each."""
-    if isinstance(names, str):
-        raise HitmathError(f'reactions must be a list, such as ["{DODGE}"].')
-    chosen = [" ".join(name.lower().split()) for name in names]
+    chosen = plain_names("reactions", names)
     for name in chosen:
         if name not in REACTIONS:
             hint = suggest(name, REACTIONS, f"Those that change a hit are {listed(REACTIONS)}.")

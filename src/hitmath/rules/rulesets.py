@@ -12,7 +12,7 @@ SaveOrder = Literal["before subtraction", "after subtraction", "last"]
 
 _RAGE = "resistance (bludgeoning, piercing and slashing) [rage]"
 _LIFELESS = "immunity (poison, poisoned, injury poison, disease, nonlethal, massive damage); destroyed at 0"
-_GHOSTLY = "immunity (all/magic); halve (all/force or ghost touch); crit immunity"
+_GHOSTLY = "immunity (all/magic); halve (all/force or ghost touch); crit immunity (all/ghost touch)"
 
 
 class Ruleset(Struct, frozen=True, kw_only=True, cache_hash=True):

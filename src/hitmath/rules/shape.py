@@ -13,7 +13,7 @@ from hitmath.errors import LimitError
 from hitmath.model.attack import Attack, Damage, Ignore, Part, Save
 from hitmath.model.words import PHYSICAL, UNTYPED
 from hitmath.rules.critical import weapon_part
-from hitmath.rules.d20 import Outcome, spared
+from hitmath.rules.d20 import Outcome, immune_to_criticals, spared
 from hitmath.rules.facts import Facts, covers, facts_of, overcome_by
 from hitmath.rules.guard import Guard
 from hitmath.rules.rulesets import Ruleset
@@ -146,7 +146,7 @@ class Shaper:
     def _source(self, one: _Landed, type_: str, is_weapon_part: bool) -> Source:
         rules, guard, damage, part = self.rules, self.guard, one.damage, one.part
         facts, save = facts_of(rules, self.attack, part), damage.save or self.attack.save or _JUST_HALF
-        no_vitals = rules.crit_immunity_stops_once and guard.has("crit immunity")
+        no_vitals = rules.crit_immunity_stops_once and immune_to_criticals(guard, self.attack)
         return Source(
             type_,
             rules.named(type_) if part.types else UNTYPED,
