@@ -165,3 +165,8 @@ def test_a_plain_hit_loads_no_fights():
         "sys.exit(bool({'sqlite3', 'hitmath.fights'} & set(sys.modules)))"
     )
     subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+
+
+def test_the_numbers_of_the_older_rules_are_shown(fight):
+    fight("add Val --character --hp 20 --ac 18 --touch-ac 11 --constitution 12 --spell-level 3 --rules pf1")
+    assert "AC 18, touch AC 11, Con 12, spell level 3; a character" in fight("show val")

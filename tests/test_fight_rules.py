@@ -371,3 +371,55 @@ def test_limits(fields):
     with pytest.raises(LimitError):
         Fight().add({"hp": 1}, **fields)
     assert Fight().show().fights == []
+
+
+def duel():
+    fight = Fight()
+    flurry = "2x +5 to hit, 3 slashing; +5 to hit, 7 piercing"
+    actions = {"Flurry": flurry, "Claw": "+5 to hit, 3 slashing", "Axe": "2x 5 slashing", "Gaze #2": "1 psychic"}
+    fight.do("add", creature={"hp": 9}, name="Imp", actions=actions, initiative=20)
+    fight.add({"hp": 50}, name="Ogre", initiative=1)
+    return fight
+
+
+@pytest.mark.parametrize(
+    ("attack", "total", "noted"),
+    [
+        ("imp: flurry #1", 3, True),
+        ("imp: flurry #2", 7, False),
+        ("imp: flu #2, on hit 4 fire", 11, False),
+        ("imp: axe", 5, True),
+        ("imp: gaze #2", 1, False),
+    ],
+)
+def test_an_action_of_several_attacks_is_made_one_at_a_time(attack, total, noted):
+    (struck,) = duel().hit(attack, "ogre", outcome="hit").result.hits
+    assert struck.hit.total == total
+    assert struck.hit.assumed == ["This is one of 2 such attacks. Make each on its own."] * noted
+
+
+def test_each_attack_of_an_action_has_a_name():
+    fight = duel()
+    assert list(fight.do("show")["Imp"].attacks) == ["Claw", "Flurry #2", "Axe", "Gaze #2"]
+    for attack in ("imp: flurry", "imp: flurry #3"):
+        with pytest.raises(HitmathError, match='"Imp: Claw" or "Imp: flurry #2"'):
+            fight.hit(attack, "ogre")
+
+
+def test_an_attacker_that_is_known_needs_no_name():
+    fight = duel()
+    assert fight.hit("axe", "ogre", by="imp")["Ogre"].hp == 45
+    fight.do("next")
+    assert fight.hit("flurry #2", "ogre", outcome="hit").result.text == "Hit by Imp on Ogre: flurry #2"
+    assert fight.do("amend", outcome="miss")["Ogre"].hp == 45
+
+
+def test_a_spell_cast_in_the_fight_is_no_assumption_but_a_printed_one_is():
+    fight = fight_of(mage={"hp": 40, "defenses": "resistance (cold) [a ring]"})
+    fight.do("defend", defenses="resistance (fire)", targets=["mage"], name="Ward")
+    (struck,) = fight.hit("8 fire + 8 cold", "mage").result.hits
+    assert (struck.hit.total, ["a ring" in note for note in struck.hit.assumed]) == (8, [True])
+
+
+def test_several_may_be_named_in_the_plural():
+    assert list(hps(Fight().add("wolves", 2))) == ["Wolf 1", "Wolf 2"]

@@ -66,7 +66,8 @@ Each call does one `action`, and returns the fight as it stands with a `result`:
   {"do": "heal", "amount": "2d4+2", "targets": ["Mira"]}
   {"do": "undo"}
   {"do": "show"}
-A hit rolls its damage once for all targets, and rolls each save that you leave out. Answer the open `prompts` \
+A hit is one attack: make a Multiattack one of the combatant's `attacks` at a time. \
+It rolls its damage once for all targets, and rolls each save that you leave out. Answer the open `prompts` \
 (concentration, death saves) before the next turn. `preview` saves nothing. A unique `key` makes a retry land once. \
 {"do": "new"} starts another fight, under `rules`."""
 

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 
 import msgspec
 
@@ -12,6 +11,7 @@ from hitmath.cli import options
 from hitmath.cli.fight_flags import Fields, pairs, request_for
 from hitmath.errors import HitmathError
 from hitmath.fights.request import setup_for
+from hitmath.fights.roster import find_creature
 
 
 def add_combatant_flags(parser: argparse.ArgumentParser) -> None:
@@ -45,13 +45,11 @@ def combatant_fields(args: argparse.Namespace) -> Fields:
 
 
 def _known(name: str, counted: bool, args: argparse.Namespace) -> str:
-    """`3 zombies` will do. Someone who gives hit points to an unknown name is typing a combatant in."""
+    """Someone who gives hit points to an unknown name is typing a combatant in."""
     setup = setup_for(request_for(args))
     shelf = setup.bestiary or ruleset(setup.rules).bestiary
-    singulars = (name.removesuffix("s"), name.removesuffix("es"), re.sub("ves$", "f", name), re.sub("ies$", "y", name))
     try:
-        known = (spelling for spelling in (name, *singulars * counted) if catalog.lookup(spelling, shelf))
-        return next(known, None) or catalog.find(name, shelf).name
+        return find_creature(name, shelf, counted).name
     except HitmathError as error:
         typed = args.hp is not None or args.max_hp is not None
         raise HitmathError("To type in a combatant, add --character or --monster. " * typed + error.message) from None

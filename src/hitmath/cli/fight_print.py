@@ -100,12 +100,10 @@ def _details(view: View, wanted: list[str], color: bool) -> list[str]:
     lines = []
     for one in names.select(view.combatants, wanted, with_dead=True):
         saves = ", ".join(f"{name} {bonus:+}" for name, bonus in one.saves.items())
+        numbers = {"AC": one.ac, "touch AC": one.touch_ac, "Con": one.constitution, "spell level": one.spell_level}
+        known = ", ".join(f"{name} {number}" for name, number in numbers.items() if number is not None)
         facts = [
-            "; ".join(
-                filter(
-                    None, (f"AC {one.ac}" * (one.ac is not None), saves, "a character" * ("character" in one.states))
-                )
-            ),
+            "; ".join(filter(None, (known, saves, "a character" * ("character" in one.states)))),
             *one.defenses,
             *(f"{effect.defenses}, {effect.lasts or 'until dispelled'}" for effect in one.effects),
             *(f"{name}: {turn}" for name, turn in one.actions.items()),

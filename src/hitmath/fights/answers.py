@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hitmath.fights.actions import Move
+from hitmath.fights.state import Setup
 from hitmath.rolling.result import Hit
 from hitmath.rules.d20 import Outcome
 from hitmath.rules.hitpoints import Status
@@ -25,6 +26,9 @@ class CombatantView(Struct, kw_only=True):
     temp_hp: int
     nonlethal: int
     ac: int | None
+    touch_ac: int | None
+    constitution: int | None
+    spell_level: int | None
     saves: dict[str, int]
     status: Status
     initiative: int | None
@@ -40,7 +44,8 @@ class CombatantView(Struct, kw_only=True):
     spent: list[str]
     """One name for each use that is gone."""
     actions: dict[str, str]
-    """Its attacks by name. `NAME: ACTION` is an attack for `hit`."""
+    attacks: dict[str, str]
+    """Its actions, one attack at a time. `NAME: ATTACK` is an attack for `hit`."""
     unread: list[str]
 
 
@@ -75,6 +80,13 @@ class LogLine(Struct, kw_only=True):
     amends: int | None
 
 
+class Sentences(Struct):
+    """A sentence for each of a hit's `checks` and `triggers`."""
+
+    checks: list[str]
+    triggers: list[str]
+
+
 class TargetHit(Struct, kw_only=True):
     id: int
     name: str
@@ -82,6 +94,7 @@ class TargetHit(Struct, kw_only=True):
     rolls: list[int]
     explanation: str
     line: str
+    sentences: Sentences
 
 
 class Result(Struct, kw_only=True):
@@ -118,6 +131,8 @@ class View(Struct, kw_only=True):
     fight: str | None = None
     """Its name, or None if there is no fight yet."""
     rules: str | None = None
+    setup: Setup | None = None
+    """Its `rules` and `bestiary`, as any request takes them."""
     round: int = 0
     turn: str | None = None
     combatants: list[CombatantView] = []

@@ -5,16 +5,15 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from hitmath.api.inputs import action_turn, turn_for
-from hitmath.catalog.names import choices
 from hitmath.errors import HitmathError, LimitError
 from hitmath.fights import names
 from hitmath.fights.actions import AmendAction, HitAction
+from hitmath.fights.attacks import attack_for
 from hitmath.fights.prompts import lapse_offers, require_answers
 from hitmath.fights.sheet import STOPPED, conditions, target_of
 from hitmath.fights.state import REACTION, Combatant, Prompt, Struck
 from hitmath.fights.table import Table, full_names, named
-from hitmath.model.attack import Attack, Turn
+from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
 from hitmath.rolling.hit import resolve
 from hitmath.rolling.result import Hit
@@ -33,7 +32,7 @@ _SHOWN = 200
 
 def hit(table: Table, action: HitAction) -> HitAction:
     chosen = table.select(action.targets)
-    attack, attacker, by, written = _attack(table, action)
+    attack, attacker, by, written = attack_for(table, action)
     action = replace(with_full_names(action, chosen), targets=full_names(chosen), by=attacker and attacker.name)
     written = " ".join(written.split())
     table.text = f"Hit{f' by {by}' * bool(by)} on {named(chosen)}: {written[:_SHOWN]}{'...' * (len(written) > _SHOWN)}"
@@ -51,34 +50,6 @@ def hit(table: Table, action: HitAction) -> HitAction:
 
 def with_full_names(action: _Ruled, targets: Collection[Combatant]) -> _Ruled:
     return replace(action, **{name: names.by_name(targets, getattr(action, name), "in this hit") for name in BY_TARGET})
-
-
-def _attack(table: Table, action: HitAction) -> tuple[Attack, Combatant | None, str, str]:
-    """The attack, who makes it if that is known, and the words for both."""
-    everyone = table.combatants.values()
-    attacker = None if action.by is None else names.select_one(everyone, action.by)
-    whose, colon, own = action.attack.rpartition(":")
-    if not colon or not names.candidates(everyone, whose):
-        attack = _only(turn_for(action.attack, table.rules, table.bestiary, action.dialect), None)
-        return attack, attacker, attacker.name if attacker else "", action.attack
-    group = names.select(everyone, [whose])
-    acting = [one for one in group if len(group) == 1 or one.id == (attacker.id if attacker else table.clock.turn)]
-    owner = (acting or group)[0]
-    if attacker and attacker not in acting:
-        raise HitmathError(f"That is an attack of {owner.name}, and not of {attacker.name}.")
-    if any(one.creature.actions != owner.creature.actions for one in acting or group):
-        raise HitmathError(f"They have different attacks. Say whose: {choices(full_names(group))}.")
-    creature = replace(owner.creature, name=owner.name)
-    attack = _only(action_turn(creature, own.strip(), table.rules, action.dialect), creature)
-    return attack, owner if acting else None, owner.name if acting else owner.name.rstrip("0123456789 "), own
-
-
-def _only(turn: Turn, owner: Creature | None) -> Attack:
-    if len(turn.attacks) == 1 and turn.attacks[0].count == 1:
-        return turn.attacks[0]
-    single = [name for name in owner.actions if "multiattack" not in name.lower()] if owner else []
-    hint = f": {choices(single)}" if single else ""
-    raise HitmathError(f"That is several attacks, and each may raise a prompt. Make them one at a time{hint}.")
 
 
 def _land(table: Table, action: HitAction, attack: Attack, one: Combatant) -> Hit:

@@ -43,7 +43,7 @@ def _creature(table: Table, action: AddAction) -> Creature:
     if (action.creature is None) == (action.sheet is None):
         raise HitmathError("Give one of creature (a name, or fields such as hp and ac) and sheet.")
     if isinstance(action.creature, str):
-        creature = catalog.find(action.creature, table.bestiary or table.rules.bestiary)
+        creature = find_creature(action.creature, table.bestiary or table.rules.bestiary, action.count > 1)
     else:
         creature = action.sheet or creature_for(action.creature, table.rules, table.bestiary)
     hp = creature.max_hp if creature.hp is None else creature.hp
@@ -55,6 +55,13 @@ def _creature(table: Table, action: AddAction) -> Creature:
     }
     states = tuple(dict.fromkeys((*creature.states, *["character"] * action.character)))
     return replace(creature, hp=hp, max_hp=creature.max_hp or hp, states=states, actions=creature.actions | own)
+
+
+def find_creature(name: str, bestiary: str | None, several: bool) -> Creature:
+    """`3 zombies` will do."""
+    singulars = (name.removesuffix("s"), name.removesuffix("es"), re.sub("ves$", "f", name), re.sub("ies$", "y", name))
+    found = (catalog.lookup(spelling, bestiary) for spelling in (name, *singulars * several))
+    return next(filter(None, found), None) or catalog.find(name, bestiary)
 
 
 def _new_names(table: Table, name: str, count: int, unique: bool) -> list[str]:

@@ -8,17 +8,20 @@ from hitmath.fights.answers import (
     LogLine,
     PromptView,
     Result,
+    Sentences,
     TargetHit,
     TargetSummary,
     View,
 )
+from hitmath.fights.attacks import single_attacks
 from hitmath.fights.prompts import open_prompts, question, trial_of
 from hitmath.fights.sheet import known_states
-from hitmath.fights.state import OFFERS, Combatant, Entry, Prompt, State, in_order
+from hitmath.fights.state import OFFERS, Combatant, Entry, Prompt, State, Struck, in_order
 from hitmath.fights.states import duration
 from hitmath.fights.store import SavedFight, Store
 from hitmath.model.defense import NOTES
 from hitmath.notation.defenses import parse_defenses
+from hitmath.rolling.explain import describe, describe_check
 from hitmath.rules.rulesets import Ruleset
 
 
@@ -31,6 +34,7 @@ def view(store: Store, fight: SavedFight | None, log: int, result: Result | None
         revision=store.revision(),
         fight=fight.name,
         rules=rules.name,
+        setup=fight.setup,
         round=state.clock.round,
         turn=acting.name if acting else None,
         combatants=[_combatant(rules, state, one) for one in order],
@@ -54,6 +58,9 @@ def _combatant(rules: Ruleset, state: State, one: Combatant) -> CombatantView:
         temp_hp=creature.temp_hp,
         nonlethal=creature.nonlethal,
         ac=creature.ac,
+        touch_ac=creature.touch_ac,
+        constitution=creature.constitution,
+        spell_level=creature.spell_level,
         saves=dict(creature.saves),
         status=one.status,
         initiative=one.initiative,
@@ -70,6 +77,7 @@ def _combatant(rules: Ruleset, state: State, one: Combatant) -> CombatantView:
         ],
         spent=list(one.spent),
         actions=dict(creature.actions),
+        attacks=dict(single_attacks(rules, tuple(creature.actions.items()))),
         unread=[defense.name for defense in defenses if defense.kind == "unread"],
     )
 
@@ -103,12 +111,21 @@ def log_line(entry: Entry) -> LogLine:
     )
 
 
+def _target_hit(struck: Struck) -> TargetHit:
+    hit = struck.hit
+    return TargetHit(
+        id=struck.id,
+        name=struck.name,
+        hit=hit,
+        rolls=hit.rolls,
+        explanation=hit.explain(),
+        line=hit.line(),
+        sentences=Sentences([*map(describe_check, hit.checks)], [*map(describe, hit.triggers)]),
+    )
+
+
 def result_of(entry: Entry) -> Result:
-    hits = [
-        TargetHit(id=struck.id, name=struck.name, hit=hit, rolls=hit.rolls, explanation=hit.explain(), line=hit.line())
-        for struck in entry.hits
-        for hit in [struck.hit]
-    ]
+    hits = list(map(_target_hit, entry.hits))
     touched = list(entry.after.combatants)
     return Result(
         text=entry.text, events=entry.events, hits=hits, touched=touched, number=entry.number, action=entry.action
