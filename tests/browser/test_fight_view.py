@@ -216,3 +216,30 @@ def test_a_phone_with_the_token_fits_every_view(visit, tmp_path):
             page.get_by_role("link", name=view).tap()
             expect(page.locator(sign).first).to_be_visible()
             assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_creatures_are_picked_from_a_file_of_several(page):
+    page.locator("#add [type=file]").set_input_files(Path(__file__).parents[1] / "samples" / "fen.csv")
+    for name, numbers in (("Elder Mire", [1250]), ("Fen Wisp", [1250, 9])):
+        page.locator("#add").get_by_label("Creature of the file").select_option(name)
+        press(page, "Add this one")
+        expect_hp(page, numbers)
+
+
+def test_names_complete_under_the_rules_of_the_fight(server, visit, tmp_path):
+    (tmp_path / "house.toml").write_text('base = "5e-2024"\nround_up = true')
+    server.terminal("fight", "add", "ogre", "--rules", str(tmp_path / "house.toml"))
+    page = visit(server.link)
+    expect_hp(page, [68])
+    page.get_by_label("Creature to add").press_sequentially("goblin w")
+    expect(page.get_by_role("listbox").get_by_role("option")).to_contain_text(["Goblin Warrior"])
+
+
+def test_a_full_attack_is_offered_one_attack_at_a_time(server, visit):
+    action = "Spear: 7 piercing; 4 piercing"
+    server.terminal("fight", "add", "Orc", "--monster", "--hp", "20", "--action", action, "--rules", "pf1")
+    server.terminal("fight", "next")
+    page = visit(server.link)
+    press(page, "Orc: Spear #2")
+    page.get_by_label("Target Orc").check()
+    expect_hp(page, [16])

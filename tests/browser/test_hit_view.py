@@ -99,3 +99,29 @@ def test_other_editions_and_house_rules(page):
     expect(page.get_by_role("button", name="void")).to_be_visible()
     ask(page, "7 void", "resistance (void)")
     expect_total(page, 4)
+
+
+def test_one_creature_of_several_is_the_target(page):
+    ask(page, "8 fire", (Path(__file__).parents[1] / "samples" / "fen.csv").read_text(encoding="utf-8"))
+    expect(page.locator(".standing b")).to_have_text("82 → 74 HP")
+    which = page.locator("#hit-form").get_by_label("Creature of the file")
+    which.select_option("Fen Wisp")
+    expect(page.locator(".standing b")).to_have_text("9 → 5 HP")
+    ask(page, "8 fire", "ogre")
+    expect(page.locator(".standing b")).to_have_text("59 → 51 HP")
+    expect(which).to_be_hidden()
+
+
+def test_the_numbers_of_the_older_rules(page):
+    page.locator("#rules").select_option("pf1")
+    form = page.locator("#hit-form")
+    form.get_by_text("For 3.5 and pf1").click()
+    ask(page, "+0 to hit, touch, 20 acid", "DR 5/magic")
+    for label, number in {"AC": 30, "HP": 25, "Touch AC": 7, "Con score": 18, "Spell level": 3}.items():
+        form.get_by_label(label, exact=True).fill(str(number))
+    click(page, "character", "concentrating")
+    expect(page.locator("#hit-result .follows")).to_have_text("Concentration check, DC 33.")
+    form.get_by_label("HP", exact=True).fill("5")
+    expect(page.locator(".standing b")).to_have_text("5 → -15 HP, dying")
+    form.get_by_label("Roll to hit").check()
+    expect(page.locator("#hit-result .ledger > p").first).to_contain_text("against 7")

@@ -64,3 +64,12 @@ def test_an_error_goes_to_its_build(page, against):
     page.get_by_label("Attacks of the build").nth(1).fill("2d6 fier")
     expect(page.locator(".build").nth(1).locator(".error mark")).to_have_text("fier")
     expect(page.locator("#chart img")).to_have_count(0)
+
+
+def test_a_link_keeps_the_creature_picked_from_a_file(server, visit):
+    page = visit(f"{server.link}#odds")
+    form = page.locator("#odds-form")
+    form.get_by_label("Target").fill("Name,AC,HP\nRat,10,4\nBat,12,7")
+    form.get_by_label("Creature of the file").select_option("Bat")
+    expect(page.locator("#odds-creature b")).to_have_text("Bat")
+    expect(visit(page.url).locator("#odds-creature b")).to_have_text("Bat")

@@ -5,7 +5,7 @@ from msgspec import Struct, field
 from hitmath.api.words import Words
 from hitmath.exact.odds import Chances
 from hitmath.exact.sweep import Flip
-from hitmath.fights.answers import Unchanged, View
+from hitmath.fights.answers import Sentences, Unchanged, View
 from hitmath.fights.export import Export
 from hitmath.model.creature import Creature
 from hitmath.rolling.result import Hit
@@ -17,6 +17,7 @@ class HitAnswer(Hit, kw_only=True):
     faces: list[int] = field(name="rolls")
     explanation: str
     one_line: str = field(name="line")
+    sentences: Sentences
 
 
 class OddsAnswer(Struct, kw_only=True):

@@ -2,6 +2,7 @@
 
 import mimetypes
 from asyncio import CancelledError
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from hitmath import limits, requests
+from hitmath.api.inputs import convert
 from hitmath.errors import HitmathError, listed, quote
 from hitmath.fights.errors import ConflictError, StorageError
 from hitmath.web import openapi
+from hitmath.web.contents import ContentsRequest
 from hitmath.web.gate import Gate
 from hitmath.web.responses import Json, refusal
 
@@ -28,7 +31,8 @@ _STATIC = Path(__file__).with_name("static")
 def create_app(token: str | None = None) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # Some Windows registries say text/plain, which no browser runs.
     routes = [
-        *(Route(f"/api/{op}", _Endpoint(op).post, methods=["POST"]) for op in requests.OPS),
+        *(Route(f"/api/{op}", _Endpoint(partial(_answer, op)).post, methods=["POST"]) for op in requests.OPS),
+        Route("/page/contents", _Endpoint(_contents).post, methods=["POST"]),
         Route("/openapi.json", lambda _: Json(openapi.document())),
         Route("/", lambda _: FileResponse(_STATIC / "index.html")),
         Mount("/static", StaticFiles(directory=_STATIC)),
@@ -41,8 +45,8 @@ def create_app(token: str | None = None) -> ASGIApp:
 class _Endpoint:
     """Each op has threads of its own, so that a queue of heavy odds holds up no hit and no fight."""
 
-    def __init__(self, op: str) -> None:
-        self._op = op
+    def __init__(self, answer: Callable[[dict[str, Any], str | None], requests.Answer]) -> None:
+        self._answer = answer
         self._threads = CapacityLimiter(limits.THREADS)
 
     async def post(self, request: Request) -> Response:
@@ -54,14 +58,21 @@ class _Endpoint:
 
     def _respond(self, body: bytes, key: str | None) -> Response:
         try:
-            fields = requests.decode(body)
-            return Json(requests.answer(_with_key(fields, key) if self._op == "fight" else fields, self._op))
+            return Json(self._answer(requests.decode(body), key))
         except ConflictError as error:
             return refusal(409, error)
         except StorageError as error:
             return refusal(423, error)
         except HitmathError as error:
             return refusal(400, error)
+
+
+def _answer(op: str, fields: dict[str, Any], key: str | None) -> requests.Answer:
+    return requests.answer(_with_key(fields, key) if op == "fight" else fields, op)
+
+
+def _contents(fields: dict[str, Any], _: str | None) -> requests.Answer:
+    return convert(fields, ContentsRequest).answer()
 
 
 async def _body(request: Request) -> bytes:
@@ -89,9 +100,10 @@ def _with_key(fields: dict[str, Any], key: str | None) -> dict[str, Any]:
 async def _not_served(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     path, ops = quote(request.scope["path"]), listed(requests.OPS, "or")
+    posted = request.scope["path"].startswith(("/api/", "/page/"))
     messages = {
         404: f"There is nothing at {path}. POST to /api/ and one of {ops}, as /openapi.json describes.",
-        405: f"{path} does not take {request.method}. Use {'POST' if '/api/' in path else 'GET'}.",
+        405: f"{path} does not take {request.method}. Use {'POST' if posted else 'GET'}.",
         413: f"The request is over the limit of {limits.REQUEST:,} bytes.",
     }
     return refusal(error.status_code, messages.get(error.status_code, error.detail), error.headers)

@@ -14,8 +14,13 @@ export class Unreachable extends Refusal {
   }
 }
 
-export async function ask(op, request) {
-  const answer = await fetch(`/api/${op}`, { method: "POST", body: JSON.stringify(request) })
+export const ask = (op, request) => post(`/api/${op}`, request);
+
+/** The names of the creatures in a stat block or a file. */
+export const namesIn = async (statblock, { rules }) => (await post("/page/contents", { statblock, rules })).names;
+
+async function post(path, request) {
+  const answer = await fetch(path, { method: "POST", body: JSON.stringify(request) })
     .then((response) => response.json())
     .catch(() => Promise.reject(new Unreachable()));
   if (answer.error) throw new Refusal(answer.error);

@@ -22,6 +22,13 @@ export const options = (values, blank) => [
   values.map((value) => h("option", { value }, value)),
 ];
 
+/** Gives a list these values, and keeps its choice if that is one of them. */
+export function offer(select, values) {
+  const chosen = select.value;
+  if (String([...select.options].map(({ value }) => value)) !== String(values)) redraw(select, options(values));
+  if (values.includes(chosen)) select.value = chosen;
+}
+
 // A click is lost if its element is replaced between press and release, so such a redraw waits.
 const postponed = new Map();
 let pressed = null;

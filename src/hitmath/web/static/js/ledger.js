@@ -4,8 +4,7 @@ import { h } from "./dom.js";
 import { signed } from "./format.js";
 
 /** The checks, a row for each damage type, and what follows from the hit. */
-export function ledger(hit, explanation) {
-  const { checks, triggers } = sentences(hit, explanation);
+export function ledger(hit, { checks, triggers }) {
   const types = [...new Set(hit.steps.map((step) => step.type))];
   const effects = Object.entries(hit.effects).map(
     ([name, lands]) => `${name}: ${lands ? "applies" : "does not apply"}`,
@@ -19,13 +18,6 @@ export function ledger(hit, explanation) {
     hit.healed > 0 && h("p.follows", {}, `Heals ${hit.healed}.`),
     notes(hit),
   );
-}
-
-/** An explanation has a line for each check first, and one for each trigger just before its notes. */
-function sentences(hit, explanation) {
-  const lines = explanation.split("\n").map((line) => line.trim());
-  const end = lines.length - hit.assumed.length - hit.unread.length;
-  return { checks: lines.slice(0, hit.checks.length), triggers: lines.slice(end - hit.triggers.length, end) };
 }
 
 function typeRow(type, hit) {

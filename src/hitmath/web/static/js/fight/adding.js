@@ -1,16 +1,19 @@
 // Brings combatants in: by name, from a stat block or a file, or typed in.
 
-import { ask } from "../api.js";
+import { ask, namesIn } from "../api.js";
 import { completeNames } from "../completion.js";
-import { $, numberIn, onFile, onSubmit } from "../dom.js";
-import { clearErrors } from "../errors.js";
+import { $, numberIn, offer, onFile, onSubmit } from "../dom.js";
+import { clearErrors, showError } from "../errors.js";
 import { MONSTERS } from "../examples.js";
-import { lookupSettings, settings } from "../settings.js";
+import { lookupSettings } from "../settings.js";
+import { isPasted } from "../target.js";
 import { act, fight } from "./store.js";
 
 const COUNT = /^(\d+)x? +/;
-const { creature, file } = $("#add").elements;
+const { creature, file, which } = $("#add").elements;
 const typed = $("#typed form");
+const fightRules = () => fight.setup ?? lookupSettings();
+let openFile;
 
 /** The first combatant starts a fight, under the rules in the header. */
 function add(fields, field = creature, others = []) {
@@ -20,11 +23,24 @@ function add(fields, field = creature, others = []) {
   );
 }
 
+/** A file of several creatures stays open, so that any number of them can be added. */
+async function addPasted(statblock) {
+  const names = await namesIn(statblock, fightRules()).catch((error) => showError(error, creature));
+  if (!names) return false;
+  $("#add-which").hidden = names.length < 2;
+  if (names.length < 2) return add({ creature: { statblock } });
+  openFile = statblock;
+  clearErrors($("#add"));
+  offer(which, names);
+  which.focus();
+  return true;
+}
+
 async function addWritten() {
   const text = creature.value.trim();
   if (!text) return creature.focus();
   const named = { creature: text.replace(COUNT, ""), count: Number(text.match(COUNT)?.[1] ?? 1) };
-  const added = await add(/\n|^\{/.test(text) ? { creature: { statblock: text } } : named);
+  const added = await (isPasted(text) ? addPasted(text) : add(named));
   if (added && creature.value.trim() === text) creature.value = "";
 }
 
@@ -32,7 +48,7 @@ async function addTyped() {
   const { called, defenses, character } = typed.elements;
   const numbers = (...names) => Object.fromEntries(names.map((name) => [name, numberIn(typed.elements[name])]));
   const sheet = {
-    ...numbers("hp", "ac", "constitution"),
+    ...numbers("hp", "ac", "constitution", "touch_ac"),
     saves: numbers("con", "dex", "wis"),
     defenses: defenses.value,
   };
@@ -42,13 +58,11 @@ async function addTyped() {
   if (added) $("#typed").close();
 }
 
-/** House rules go by a name that cannot be sent back, so the header's stand in for them. */
-const fightRules = () => (settings.words.rulesets.includes(fight.rules) ? { rules: fight.rules } : lookupSettings());
-
 completeNames(creature, fightRules, { lead: COUNT, onPick: addWritten });
 onSubmit($("#add"), addWritten);
 onSubmit(typed, addTyped);
-onFile(file, (statblock) => add({ creature: { statblock } }));
+onFile(file, addPasted);
+$("#add-which button").onclick = () => add({ creature: { statblock: openFile, name: which.value } });
 creature.addEventListener("input", () => clearErrors($("#add")));
 $("#typed-open").onclick = () => {
   typed.reset();

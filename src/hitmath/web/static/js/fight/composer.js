@@ -86,12 +86,10 @@ export function useAttack(attack) {
 
 function suggestions() {
   const acting = fight.combatants.find(({ name }) => name === fight.turn);
-  const own = Object.keys(acting?.actions ?? {}).map((name) => `${acting.name}: ${name}`);
+  const own = Object.keys(acting?.attacks ?? {}).map((name) => `${acting.name}: ${name}`);
   const unnamed = recent.filter((text) => ![...own, ...Object.values(ATTACKS)].includes(text));
   const offers = [...[...own, ...unnamed].map((text) => [text, text]), ...Object.entries(ATTACKS)];
-  return offers
-    .filter(([name]) => !/multiattack/i.test(name))
-    .map(([name, text]) => chip(name, () => useAttack(text), { title: text }));
+  return offers.map(([name, text]) => chip(name, () => useAttack(text), { title: text }));
 }
 
 function status() {

@@ -37,7 +37,7 @@ function row(one, place, hitting) {
     h("div.vitals", {}, hitPoints(one, next), hpBar(one.hp, next.hp, one.max_hp)),
     hitting ? saveSwitch(one) : h("span"),
     button("quiet.more", { key: `sheet-${one.id}`, value: one.id, ariaLabel: `Edit ${one.name}` }, "⋯"),
-    h("div.about", {}, struck ? ledger(struck.hit, struck.explanation) : summary(one), picked && overruled(one)),
+    h("div.about", {}, struck ? ledger(struck.hit, struck.sentences) : summary(one), picked && overruled(one)),
     picked && hitting && overruler(one),
   );
 }

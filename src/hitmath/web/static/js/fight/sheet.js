@@ -8,7 +8,7 @@ import { act, fight, onFight } from "./store.js";
 
 const dialog = $("#sheet");
 const form = $("form", dialog);
-const NUMBERS = ["hp", "max_hp", "ac", "initiative"];
+const NUMBERS = ["hp", "max_hp", "ac", "initiative", "touch_ac", "constitution", "spell_level"];
 let shownId;
 
 const shown = () => fight.combatants.find(({ id }) => id === shownId);
@@ -36,7 +36,7 @@ function draw() {
       "Dispel",
       one.effects.map(({ name }) => chip(name, () => actOnIt({ do: "dispel", name }))),
     ),
-    chipRow("Attacks", Object.entries(one.actions).map(attack)),
+    chipRow("Attacks", Object.entries(one.attacks).map(attack)),
   );
 }
 

@@ -14,6 +14,7 @@ import { attackPalette } from "./palette.js";
 const form = $("#hit-form");
 const fields = form.elements;
 const OUTCOMES = { hit: "damage", crit: "damage, a critical hit", miss: "damage, a miss" };
+const NUMBERS = ["ac", "hp", "temp_hp", "touch_ac", "constitution", "spell_level", "nonlethal"];
 const states = new Set();
 const reactions = new Set();
 let seed = newSeed();
@@ -23,7 +24,7 @@ let started = false;
 const resolve = coalesced(async () => {
   let blamed = fields.target;
   try {
-    const { creature, target } = await readTarget(form, $("#hit-creature"), ["ac", "hp", "temp_hp"]);
+    const { creature, target } = await readTarget(form, $("#hit-creature"), NUMBERS);
     drawTargetChips(creature);
     blamed = fields.attack;
     const hit = fields.attack.value.trim() && (await ask("hit", request(target, creature)));
@@ -32,7 +33,7 @@ const resolve = coalesced(async () => {
     else drawNoHit("Click an example, or type an attack. Its arithmetic appears here.", notes(creature));
   } catch (error) {
     clearErrors(form);
-    showError(error, blamed, [fields.rolls, fields.ac, fields.hp, fields.temp_hp]);
+    showError(error, blamed, [fields.rolls, ...NUMBERS.map((name) => fields[name])]);
     drawNoHit("No result yet: see the message beside the field.");
   }
 });
@@ -60,7 +61,7 @@ function drawHit(hit, { name, hp, max_hp }) {
     $("#hit-result"),
     h("p.total", {}, h("b", {}, hit.total), ` ${OUTCOMES[hit.outcome]}`),
     left && [left, hpBar(hp, hit.hp, Math.max(max_hp ?? 1, hp))],
-    ledger(hit, hit.explanation),
+    ledger(hit, hit.sentences),
   );
   redraw($("#hit-summary"), h("b", {}, `${hit.total} ${OUTCOMES[hit.outcome]}`), left && h("span", {}, standing));
   line = hit.line;

@@ -1,8 +1,9 @@
 // The Odds view as the part of an address after `#odds?`, and back.
 
+import { offer } from "../dom.js";
 import { settings } from "../settings.js";
 
-const FIELDS = ["against", "target", "ac", "hp", "cr", "type", "low", "high", "rounds"];
+const FIELDS = ["against", "target", "which", "ac", "hp", "cr", "type", "low", "high", "rounds"];
 
 export function writeLink({ elements }, builds) {
   const { rules = settings.words.rules, bestiary, dialect } = settings.chosen;
@@ -16,6 +17,7 @@ export function writeLink({ elements }, builds) {
 
 /** Fills the form in, and gives the link's builds and settings. */
 export function readLink({ elements }, query) {
+  offer(elements.which, query.getAll("which"));
   for (const name of FIELDS) elements[name].value = query.get(name) ?? "";
   const names = query.getAll("name");
   const builds = query.getAll("attack").map((attack, place) => ({ name: names[place] ?? "", attack }));
