@@ -118,6 +118,19 @@ NOTED = [
     (f"{HIT}. Each creature within 5 feet of the target takes 3 (1d6) fire damage.", SWING, "assumed", "1d6 fire"),
     (f"{HIT}, and each other creature nearby takes 3 (1d6) fire damage.", SWING, "assumed", "1d6 fire"),
     (f"{HIT}, and the newt takes 3 (1d6) fire damage.", SWING, "unread", "1d6 fire"),
+    (
+        f"{HIT}—or 1 slashing damage if it is Bloodied—plus 3 (1d6) acid damage.".upper(),
+        f"{SWING} + 1d6 acid",
+        "assumed",
+        "1 slashing",
+    ),
+    (f"{HIT} plus 3 (1d6) acid or cold or fire damage.", f"{SWING} + 1d6 acid", "assumed", "cold or fire"),
+    (
+        f"{HIT} and it leaps to a second creature. That creature must make a {VENOM} or take 3 (1d6) fire damage.",
+        SWING,
+        "unread",
+        "1d6 fire",
+    ),
     (f"{HIT}, and the newt regains 3 (1d6) hit points.", SWING, "assumed", "1d6"),
     (
         f"{HIT}. If the target is a Large or smaller creature, it has the Prone condition.",
@@ -159,6 +172,7 @@ NOTED = [
 REFUSED = [
     ("Ranged Weapon Attack: +5 to hit, range 30 ft. Hit: The target is restrained.", "no damage"),
     (f"{CONE} or be poisoned. While poisoned, it takes 3 (1d6) poison damage each round.", "later"),
+    ("Roll a d4 on this table. 1: Rash. The target takes 3 (1d6) acid damage. 2: Nothing.", "under a condition"),
     ("Each creature makes a Dexterity saving throw, taking 7 (2d6) fire damage on a failed save.", "no DC"),
     ("Melee Weapon Attack: your spell attack modifier to hit. Hit: 1d8 fire damage.", "bonus"),
     ("Melee Weapon Attack: +5 to hit. Hit: 7 (1d8 + PB) fire damage.", "no damage"),

@@ -94,6 +94,7 @@ def test_an_unknown_condition_is_noted_beside_the_rest(text):
 def test_the_name_may_carry_uses_or_a_form():
     assert read("It can choose to succeed.", "Legendary Resistance (4/Day)") == "legendary resistance 4"
     assert read("It can choose to succeed.", "Legendary Resistance").startswith("unread")
+    assert read("", "Cold Absorption") == "absorption (cold)"
     assert read("The beast is immune to acid damage.", "Slick (Eel Form Only)") == "immunity (acid) if eel form"
 
 

@@ -169,7 +169,7 @@ class _Action:
     def simply_lands(self, amount: Amount) -> bool:
         lead, rest = self.passage.before(amount.start), self.passage.after(amount.end)
         earlier = self.passage.text[: amount.start]
-        if amount.limited or LATER.search(rest) or "attack" in earlier or _ANY_SAVE.search(earlier):
+        if amount.limited or LATER.search(rest) or re.search(r"attack|\btable\b", earlier) or _ANY_SAVE.search(earlier):
             return False
         return bool(_DEALS.search(lead))
 

@@ -11,12 +11,12 @@ from hitmath.printed.wording import one_of, pattern, split_outside, unread
 _LISTS = pattern(r"(?:special~qualit(?:y|ies)|sq|defensive~abilities)\b~?:?~?")
 _HEADING = pattern(r"(?:(?P<immunity>immune)|(?P<resistance>resist)|(?P<weakness>weakness(?:es)?))\b(?!~to\b)~?:?~?")
 _OPENING = pattern(r"""
-    (?: (?P<immunity>immune|immunity|immunities) | (?P<resistance>resistance|resistant)
-      | (?P<vulnerability>vulnerable|vulnerability) )~to~(?:all~(?!damage))?""")
+    (?: (?P<immunity>immune|immunity|immunities) | (?P<resistance>resistance|resistant|resist)
+      | (?P<vulnerability>vulnerable|vulnerability) ) (?:~to|(?<=immune|resist))~(?:all~(?!damage))?""")
 _REDUCTION = pattern(r"(?:dr|damage~reduction)~?:?~?(?P<amount>\d{1,9})~?/~?(?P<ways>.*)")
 _START = pattern(rf"{_LISTS.pattern} | (?:immune|resist|weakness(?:es)?)\b | (?:dr|damage~reduction|sr)\b~?:?~?\d")
 # Where a comma or a semicolon went missing.
-_RUN_ON = r"(?<=[0-9]) (?=(?:spell resistance|damage reduction|(?:immunity|resistance|vulnerability) to) )"
+_RUN_ON = r"(?<=[0-9.]) (?=(?:spell resistance|damage reduction|(?:immunity|resistance|vulnerability) to) )| (?=darkv)"
 _NEXT_HEADING = r"(?-i:(?<=[^,]) (?=(?:DR|SR) \d|(?:Immune|Resist|Weaknesses) (?!to)))"
 
 _NORMAL_DAMAGE = pattern(r"""
@@ -69,24 +69,28 @@ class _Segment:
             yield from self.item(item.strip(" ."))
 
     def fronted(self, text: str) -> str:
-        """`acid and fire resistance 10` becomes `resistance to acid 10 and fire 10`."""
+        """`acid and fire resistance 10` and `resistance to acid and fire 10` get an amount for each type."""
         kind = one_of([*self.words.types, "magic"])
-        suffixed = pattern(rf"""
-            (?<!\w~)\b(?P<kinds>(?:(?:{kind},~){{0,8}}{kind},?~and~)?{kind})~
-            (?P<word>immunity|vulnerability|resistance(?=~\d))(?P<amount>~\d{{1,9}})?""")
+        kinds = rf"(?P<kinds>(?:(?:{kind},~){{0,8}}{kind},?~and~)?{kind})"
+        shared = pattern(rf"(?:^|(?<=resistance~to~)){kinds}(?P<amount>~\d{{1,9}})")
+        suffixed = pattern(
+            rf"(?<!\w~)\b{kinds}~(?P<word>immunity|vulnerability|resistance(?=~\d))(?P<amount>~\d{{1,9}})?"
+        )
 
-        def front(found: re.Match[str]) -> str:
-            kinds = [name + (found["amount"] or "") for name in re.findall(kind, found["kinds"])]
-            return f"{found['word']} to {' and '.join(kinds)}"
+        def each(found: re.Match[str]) -> str:
+            return " and ".join(name + (found["amount"] or "") for name in re.findall(kind, found["kinds"]))
 
-        return suffixed.sub(front, text)
+        return suffixed.sub(lambda found: f"{found['word']} to {each(found)}", shared.sub(each, text))
 
     def items(self, text: str) -> list[str]:
-        """What overcomes damage reduction can have commas of its own."""
+        """What overcomes damage reduction can have commas of its own, and a second one may go without its `DR`."""
         items: list[str] = []
         for item in split_outside(text, f",|{_RUN_ON}"):
-            if items and len(items[-1]) < 100 and _REDUCTION.match(items[-1]) and self.qualities.overcomes(item):
+            after_reduction = items and len(items[-1]) < 100 and _REDUCTION.match(items[-1])
+            if after_reduction and self.qualities.overcomes(item):
                 items[-1] += f", {item}"
+            elif after_reduction and _REDUCTION.match(f"dr {item}"):
+                items.append(f"dr {item}")
             else:
                 items.append(item)
         return items

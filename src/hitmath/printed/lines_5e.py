@@ -13,6 +13,7 @@ _HEADING = pattern(rf"\b(?: (?P<full>(?:damage|condition)~(?:{_NAME}|threshold))
 # 3.5 and Pathfinder use some of the headings too, and a bare singular is hitmath's own notation.
 _OWN_HEADINGS = ("resistances", "immunities", "vulnerabilities", "resistant")
 _OWN_WORDS = pattern(r"non-?~?magic|\b(?:poisoned|charmed|resilience|resistant|condition)\b|^resistance~to\D*$")
+_STRAY_SEMICOLON = pattern(r"(?<=ing);(?=~from~|~and~(?:piercing|slashing))")
 
 _KINDS = {"resist": "resistance", "immun": "immunity", "vulnerab": "vulnerability", "threshold": "threshold"}
 _NOTHING = ("", "-", "--", "none", "false", "null", "n/a")
@@ -46,7 +47,7 @@ def _is_heading(found: re.Match[str], words: Vocabulary) -> bool:
 
 def _under(heading: str, body: str, words: Vocabulary) -> Iterator[Defense]:
     kind = next(kind for stem, kind in _KINDS.items() if stem in heading.lower())
-    for group in split_outside(body, ";"):
+    for group in split_outside(_STRAY_SEMICOLON.sub("", body), ";"):
         group = group.strip(" .,|")
         if group.lower() in _NOTHING:
             continue

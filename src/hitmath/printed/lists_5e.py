@@ -14,8 +14,12 @@ from hitmath.printed.wording import assumed, pattern, unread
 
 _TOKEN = re.compile(r"\([^()]*\)|[\w']+|\S")
 _RESPELLINGS = {
-    pattern(r"\bb/p/s\b"): "bludgeoning, piercing, slashing",
-    pattern(r"\bnon?[-~]?magic(?:al)?\b"): "nonmagical",
+    pattern(r"\bb/(?=[ps]\b)"): "bludgeoning, ",
+    pattern(r"\bp/s\b"): "piercing, slashing",
+    pattern(r"(?<=bludgeoning,~)p\b"): "piercing",
+    pattern(r"(?<=bludgeoning,~)s\b"): "slashing",
+    pattern(r"\b(?:non?[-~]?magic(?:i?al)?|mundane)\b"): "nonmagical",
+    pattern(r"(?<=ing)~(?:damage~|attacks~)?(?:from~|form~|with~)?(?=nonmagical~(?:attack|weapon))"): " from ",
     pattern(r"\bnon[-~]?(?=silver|adamantine|cold)"): "not ",
     pattern(r"\bw/"): "with ",
     pattern(r"~?&~?"): " and ",
@@ -25,13 +29,14 @@ _TRAITS = {name.lower(): name for name in TRAITS}
 _SOURCES = {"attack": "attack", "weapon": "weapon", "spell": "spell", "source": ""}
 
 _JOINTS = (",", "and", "or", "/", "|")
-_NEGATIONS = ("not", "aren't", "isn't", "except")
+_NEGATIONS = ("not", "aren't", "arent", "isn't", "except", "unless", "without")
 _FILLERS = ("that", "are", "is", "made", "with", "of", "from", "by", "wielded", "creatures", "damage", "a")
 _OPENS_SITUATION = ("while", "when", "if", "in", "only")
 _SWEEPING = ("all", "any", "except", "but", "not", "one", "either", "unless", *_OPENS_SITUATION)
 
 # Few lines need these, so they are compiled when they are used.
 _ORIGIN = r"(?:from|with)~(?!.*(?:attack|weapon|magical|spells))([a-z][a-z'~]{0,40})"
+_ATTACKER = r"under~the~effects?~of~(?:an?~|the~)?([a-z]+(?:~[a-z]+){0,3}?)~spell"
 _SITUATION = r"(?:only~)? (?:(?:while|when|if)~(?:it~is~)?(?:in~)?|in~) (?:its~|an?~|the~)? ([a-z]+(?:~[a-z]+){0,5})"
 
 
@@ -95,7 +100,7 @@ class NameList:
             return [self.bare(free), self.give_up(places[reach] if reach else start, end)]
         if self.at == end and not prefix:
             return [self.bare(names), *self.notes]
-        if free and self.tokens[end][:1] != "(" and (bound[0] not in PHYSICAL or {*free} & {*PHYSICAL}):
+        if free and (bound[0] not in PHYSICAL or {*free} & {*PHYSICAL}):
             self.notes.append(assumed(f"The qualifier is taken to be for {listed(bound)}, not for {listed(free)}."))
         return [self.bare(free), qualified, *self.notes]
 
@@ -154,6 +159,9 @@ class NameList:
             sources.add(_SOURCES[self.token.removesuffix("s")])
             self.at += 1
         later = self.modifiers(tags, closing=True)
+        if not sources and defense.covers and "nonmagical" in tags:
+            sources = {"attack"}
+            self.notes.append(assumed("The word nonmagical is taken to mean nonmagical attacks."))
         if not sources or through is None or later is None:
             return None
         self.skip("weapons", "weapon")
@@ -172,7 +180,7 @@ class NameList:
             if not ends and (tag := self.take(self.words.tags)):
                 if joined and not negated and tags - {"nonmagical"}:
                     return None
-                (through.append if negated else tags.add)(tag)
+                (through.append if negated and tag != "nonmagical" else tags.add)(tag)
                 named = negated
             elif not ends and self.skip(*_NEGATIONS):
                 negated = True
@@ -188,16 +196,18 @@ class NameList:
         return True
 
     def circumstance(self, defense: Defense) -> Defense | None:
-        """`(from stoneskin)`, `(in day form)` or `while in dim light`."""
+        """`(from stoneskin)`, `(in day form)`, `while in dim light`, or a spell that its attacker is under."""
         if self.token[:1] == "(":
             remark, self.at = self.token[1:-1].strip(), self.at + 1
-        elif self.token in _OPENS_SITUATION:
+        elif self.token in _OPENS_SITUATION or self.tokens[self.at - 1 : self.at + 1] == ["creatures", "under"]:
             start, self.at = self.at, self.next_comma(self.at)
             remark = " ".join(self.tokens[start : self.at])
         else:
             return defense
         if found := pattern(_ORIGIN).fullmatch(remark):
             return replace(defense, source=found[1].strip())
+        if found := pattern(_ATTACKER).fullmatch(remark):
+            return replace(defense, only_if=(f"attacker under {found[1]}",))
         if found := pattern(_SITUATION).fullmatch(remark):
             states = tuple(state.removeprefix("in ") for state in found[1].split(" or "))
             if not {"and", "or", "unless", "in", "not"} & set(" ".join(states).split()):

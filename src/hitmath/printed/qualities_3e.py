@@ -157,7 +157,7 @@ class Qualities:
             if meant and (not remark or _POOL.fullmatch(remark) or remark.startswith("see ")):
                 yield from meant
                 yield from self.remarks(f"{kind} to {excerpt(member.partition(' (')[0])}", remark)
-            elif meant or not member or self.may_matter(member):
+            elif meant or not found or found["amount"] or member in self.known or self.may_matter(member):
                 yield unread(f"{kind} to {member}")
 
     def member(self, kind: str, name: str, amount: str | None) -> tuple[Defense, ...]:
@@ -190,4 +190,8 @@ class Qualities:
 
 
 def _stem(name: str) -> str:
-    return name if name in ("massive damage", "ability damage") else re.sub(r" (?:damage|effects|attacks)$", "", name)
+    return (
+        name
+        if name in ("massive damage", "ability damage")
+        else re.sub(r" (?:damage|effects|attacks|weapons)$", "", name)
+    )

@@ -73,7 +73,7 @@ def translate_trait(
     """The defense statements of a creature's `trait`, `reaction` or `action`. Most have none."""
     text = " ".join(text.lower().replace("’", "'").split())
     label = " ".join(re.findall(r"[\w'-]+", name.partition("(")[0])[:8])
-    if named := _by_name(name.lower(), label.lower(), text):
+    if named := _by_name(name.lower(), label.lower(), text, words):
         return [named]
     statements: list[str] = []
     rest = text if _RELEVANT.search(text) else ""
@@ -92,12 +92,14 @@ def translate_trait(
     return statements
 
 
-def _by_name(name: str, label: str, text: str) -> str:
+def _by_name(name: str, label: str, text: str, words: Vocabulary) -> str:
     """The name is enough where the wording is missing, or says nothing that the name does not."""
     if label == "legendary resistance" and (uses := re.search(r"\((\d{1,3})", name)):
         return f"legendary resistance {uses[1]}"
     if label == "damage threshold" and (amount := re.fullmatch(r"(\d{1,6})\.?", text)):
         return f"threshold {amount[1]}"
+    if not text and label.endswith(" absorption") and (types := types_in(label.removesuffix("absorption"), words)):
+        return f"absorption ({types})"
     return label if label in _BY_NAME and (not text or label == "uncanny dodge") else ""
 
 

@@ -37,6 +37,7 @@ def plain_lines(text: str) -> list[str]:
         text = re.sub(r"&(amp|nbsp|[mn]dash);?", lambda entity: _ENTITIES[entity[1]], text)
     if "<" in text:
         text = re.sub(r"</?[a-z]{1,6} ?/?>", lambda tag: "\n" if "br" in tag[0] else " ", text)
+    text = re.sub(r"(?i)\bcold(?:-|-forged )?iron\b", "cold iron", text)
     lines = (" ".join(line.split()).lstrip(">#• ").removeprefix("- ") for line in text.splitlines())
     return [line for line in lines if line]
 

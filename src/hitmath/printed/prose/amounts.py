@@ -71,7 +71,7 @@ def _roll_pattern(words: Vocabulary) -> re.Pattern[str]:
         (?: (?:\d{{1,9}}~?)? \(~?(?P<bracketed> {DICE} | \d{{1,9}}(?:~?[-+]~?\d{{1,9}})? )~?\)
           | (?P<bare> {DICE} | \d{{1,9}} ) )
         (?:~?points~of)? (?:~extra|~additional)? (?P<ongoing>~ongoing)? (?P<magic>~magical)? (?:~nonmagical)?
-        (?:~?(?P<types> {kind} (?: (?:(?:~damage)?~{kind}){{0,12}} (?:~damage)?~or~{kind} | ~and~{kind} )? )\b)?
+        (?:~?(?P<types> {kind} (?: (?:(?:~damage)?~(?:or~)?{kind}){{0,12}} (?:~damage)?~or~{kind} | ~and~{kind} )? )\b)?
         (?P<damage>~?damage\b)?""")
 
 

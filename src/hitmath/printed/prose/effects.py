@@ -27,6 +27,7 @@ _SENTENCE = pattern(rf"(?:{_GATE.pattern}:?~)?{TARGET}~{_BECOMES}")
 _HARMLESS = pattern(r"""
     \([^()]{0,80}\) | until~the~(?:start|end)~of~[^.]{0,40}?turn | \bor~\d[^.]{0,140}?(?=~and~|~plus~)
     | \b(?:that~|who~)is~hit | (?<=target)~and~(?:each|every|all)~[\w~]{1,20}~within~\d+~\w+""")
+_BYSTANDER = pattern(r"\b(?:another|second|different)~(?:creature|target)\b[^.]{0,99}\.~(?:that|this)~")
 _SUBJECT = pattern(rf"(?:in~addition~|additionally~|then~)?(?::|also\b|{TARGET}\b)")
 
 
@@ -38,6 +39,8 @@ class Effects(NamedTuple):
 def certain(passage: Passage, place: int, hit: int) -> tuple[str, ...] | None:
     """What is assumed for the event at this place to follow every hit, or None if it waits on something more."""
     place = max(hit, passage.announcement(place))
+    if _BYSTANDER.search(passage.text, hit, place):
+        return None
     lead = _HARMLESS.sub("", passage.before(place, hit))
     gate = _GATE.search(lead)
     if gate:

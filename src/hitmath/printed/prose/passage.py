@@ -17,7 +17,7 @@ CONDITION = pattern(r"""
     )\b""")
 
 _ABBREVIATION = re.compile(r"\b(ft|min|hr|lb|lbs|vs)\.(?! [A-Z])")
-_PAUSE = re.compile(r",(?![0-9]{3})|(?<=[a-z])-(?=(?:or|plus) [0-9])")
+_PAUSE = re.compile(r",(?![0-9]{3})|(?<=[a-z])-(?=(?:or|plus) [0-9])", re.IGNORECASE)
 _ANNOUNCED = re.compile(r" the following (?:effect|saving throw)[.:] $")
 _STOP = re.compile(r"[.;!?](?![0-9])['\")]? ?")
 
