@@ -1,5 +1,6 @@
 """Whole 3.5 and Pathfinder stat blocks."""
 
+from hitmath.model.words import Vocabulary
 from hitmath.readers import read_creatures
 
 TABLE = """\
@@ -64,6 +65,16 @@ def test_a_pathfinder_block_may_be_marked_up_and_wrapped() -> None:
         "Sting": "+8 to hit, 1d4 piercing + 1d6 fire, melee, weapon",
         "2 wings": "2x +3 to hit, 1d2 bludgeoning, melee, weapon",
     }
+
+
+def test_house_words_are_read_in_attack_lines() -> None:
+    (imp,) = read_creatures(LIST.replace("1d6 fire", "1d6 void"), Vocabulary(types=["void"]))
+    assert imp.actions["Sting"] == "+8 to hit, 1d4 piercing + 1d6 void, melee, weapon"
+
+
+def test_a_swarm_attacks_with_no_roll() -> None:
+    (swarm,) = read_creatures(LIST.replace("2 wings +3", "swarm"))
+    assert swarm.actions["Swarm"].startswith("1d2")
 
 
 def test_one_text_may_hold_several_blocks() -> None:

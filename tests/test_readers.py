@@ -9,6 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from hitmath.errors import HitmathError
 from hitmath.model.creature import Creature
 from hitmath.readers import is_statblock, read_creatures, read_file
 
@@ -143,6 +144,19 @@ def test_a_workbook_is_read_like_its_csv():
         sheet.append([int(cell) if cell.isdigit() else cell or None for cell in row])
     book.save(content)
     assert read_creatures(content.getvalue()) == read_creatures(sample("fen.csv"))
+
+
+def test_a_formula_that_was_never_worked_out_is_refused_where_it_matters():
+    def workbook(heading):
+        book, content = openpyxl.Workbook(), io.BytesIO()
+        book.active.append(["Name", "HP", heading])
+        book.active.append(["Imp", 10, "=B2+3"])
+        book.save(content)
+        return content.getvalue()
+
+    assert read_creatures(workbook("XP"))[0].hp == 10
+    with pytest.raises(HitmathError, match="row 2: AC is a formula with no saved value"):
+        read_creatures(workbook("AC"))
 
 
 def test_a_sheet_without_defenses_says_so():

@@ -21,7 +21,7 @@ BROKEN = {
     "holds no creature": '{"spells": []}',
     'Creature 2, "Elf": It needs': '[{"name": "Imp", "hp": 3}, {"name": "Elf"}]',
     "AC should be a whole number": '{"name": "Imp", "ac": true}',
-    "nested too deeply": "[" * 100_000,
+    "nested too deeply": "[" * 50_000,
     "thousands of digits": '{"name": "Imp", "hp": 1' + "0" * 5000 + "}",
     "six ability scores": "name: Imp\nhp: 3\nstats: [1, 2]",
     "Line 3: the YAML has an alias": "name: &a Imp\nhp: 3\ntype: *a",
@@ -61,6 +61,26 @@ def test_size_is_limited_before_and_after_unzipping(monkeypatch):
     for content in (bomb.getvalue(), " " * 10_001):
         with pytest.raises(HitmathError, match="too large"):
             read_creatures(content)
+
+
+@pytest.mark.parametrize(
+    ("start", "junk"),
+    [
+        ("Imp\nAC 3\nHP 3\n", "(\n"),
+        ("AC 3, touch 3\nFort +1, Ref +1\n", "\n"),
+        ("name: Imp\nhp: [", "a,"),
+        ("[", "{},"),
+    ],
+)
+def test_a_long_file_must_hold_creatures_to_match(start, junk):
+    with pytest.raises(HitmathError, match="too long for the few creatures"):
+        read_creatures(start + junk * 2 * limits.CLUTTER)
+
+
+def test_a_long_file_of_creatures_is_read(monkeypatch):
+    monkeypatch.setattr(limits, "CLUTTER", 100)
+    for name in ("bog_hag_2014.txt", "bog_hag_foundry.json"):
+        assert len(read_creatures((SAMPLES / name).read_text(encoding="utf-8") * 30)) == 30
 
 
 def test_yaml_tags_run_nothing():

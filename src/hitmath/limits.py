@@ -36,6 +36,10 @@ ENTRIES = 300
 """Traits and actions of one creature."""
 BLOCK_LINES = 2_000
 """Lines in one stat block."""
+CLUTTER = 60_000
+"""Lines and commas (in JSON, brackets) in a creature file that is not a sheet. Every 50 characters add one."""
+CLUTTER_EACH = 2_000
+"""More of the same, for each creature in the file."""
 ROWS = 100_000
 """Rows in one sheet of creatures, empty ones included."""
 COLUMNS = 500

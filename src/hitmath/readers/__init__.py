@@ -5,6 +5,7 @@ Each format has a module whose `read(text)` returns `Block`s, and `build` makes 
 
 import os
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeAlias
@@ -25,7 +26,7 @@ FORMATS = {
     "text_3e": r"\bfort\W{1,6}\d{1,3}.{0,60}\bref\W{1,6}\d",
     "yaml_files": r"^[ >]{0,9}(?:```+|~~~+) ?statblock|^[ -]{0,9}(?-i:ac|hp|armor_class|hit_points):",
     "sheets": r"\A(?:.*+\n){0,30}?(?=.*?(?:name|creature|monster))(?=.*?[,;\t|]).*?(?:ac\b|hp\b|armou?r.?c|hit.?p)",
-    "text_5e": r"(?:^|>)[^\w\n\"(]{0,40}_{0,3}(?:armou?r\s{1,9}class|ac)(?![a-z])",
+    "text_5e": r"(?:^|>)[^\w\n\"(>]{0,40}+_{0,3}(?:armou?r\s{1,9}class|ac)(?![a-z])",
 }
 _ZIP = b"PK\x03\x04"
 _UNKNOWN = (
@@ -67,19 +68,22 @@ def read_file(path: str | os.PathLike[str], words: Vocabulary = STANDARD, track:
 def _blocks(content: str | bytes) -> list["Block"]:
     if isinstance(content, bytes) and content.startswith(_ZIP):
         return _read("workbooks", content)
-    text = re.sub("\r\n?", "\n", content if isinstance(content, str) else decode(content)).lstrip("\ufeff")
+    text = content if isinstance(content, str) else decode(content)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
     attempts = (_read(reader, text) for reader, sign in FORMATS.items() if _looks_like(sign, text))
     return next(filter(None, attempts), [])
 
 
 def decode(content: bytes) -> str:
-    from bs4 import UnicodeDammit  # A byte-order mark, then these in order. Statistical guessers garble minus signs.
-
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    """UTF-16 with a byte-order mark, UTF-8, or else Windows-1252. Statistical guessers garble minus signs."""
+    try:
+        return content.decode("utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeError:
+        return content.decode("windows-1252", "replace")
 
 
 def _looks_like(sign: str, text: str) -> bool:
-    return re.search(sign, text, re.IGNORECASE | re.MULTILINE) is not None
+    return re.search(sign, text[: limits.REQUEST], re.IGNORECASE | re.MULTILINE) is not None
 
 
 def _read(reader: str, content: str | bytes) -> list["Block"]:

@@ -131,9 +131,11 @@ def _action(text: str, words: Vocabulary) -> Turn | str | None:
 
 @lru_cache(maxsize=8)
 def _deals(words: Vocabulary) -> re.Pattern[str]:
-    """An amount soon followed by a damage type, or by the word damage."""
+    """An amount soon followed by a damage type or by the word damage, or a 3.5 or Pathfinder attack."""
     after = rf"damage(?<!the damage)(?!~roll) | {one_of(words.types)}"
-    return pattern(rf"[\d?]\)?~?\[?(?:[a-z]{{1,20}},?~){{0,6}}(?:{after})\b | damage~equal~to | to~hit,~\d | hit:~\d")
+    return pattern(rf"""
+        [\d?]\)?~?\[?(?:[a-z]{{1,20}},?~){{0,6}}(?:{after})\b | damage~equal~to | to~hit,~\d | hit:~\d
+        | [-+]\d{{1,3}}(?:~(?:melee|ranged|touch|incorporeal)\b|~?\(\d) | swarm~?\(\d""")
 
 
 def _marked(attack: Attack, weapon_tags: frozenset[str], ignored: tuple[str, ...]) -> Attack:

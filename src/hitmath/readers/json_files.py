@@ -8,6 +8,7 @@ from typing import Any
 from hitmath.errors import HitmathError, quote
 from hitmath.readers import five_tools, foundry, web_apis
 from hitmath.readers.block import Block, at
+from hitmath.readers.clutter import check_clutter
 from hitmath.readers.fields import is_creature, read_fields
 from hitmath.readers.values import dig
 
@@ -25,6 +26,7 @@ _BLANK = re.compile(r"\s*")
 
 
 def read(text: str) -> Iterator[Block]:
+    check_clutter(text, marks="{[")
     blocks = read_data(list(_documents(text)))
     if not (first := next(blocks, None)):
         raise HitmathError("The JSON holds no creature: no object in it has a name, and an AC or hit points.")

@@ -12,6 +12,8 @@ from hitmath.readers.block import Block, at, note
 from hitmath.readers.fields import field_of, has_defenses, is_creature, read_fields
 from hitmath.readers.values import text_of
 
+UNSAVED = "(a formula with no saved value)"
+
 _SEPARATORS = ",;\t|"
 _SUMMARIES = ("total", "totals", "grand total", "sum", "average")
 _TITLE_ROWS = 30
@@ -43,8 +45,8 @@ def read_rows(rows: Iterable[Sequence[object]], sheet: str = "") -> list[Block]:
             raise LimitError(f"The sheet is too large. The limit is {limits.ROWS:,} rows of {limits.COLUMNS} columns.")
         place = f"Sheet {quote(sheet)}, row {number}" if sheet else f"Row {number}"
         with at(place):
-            cells = [text_of(cell) for cell in row]
-            filled = [cell for cell in cells if cell.strip("-:")]
+            cells = ["" if cell in (None, "") else text_of(cell) for cell in row]
+            filled = [cell for cell in filter(None, cells) if cell.strip("-:")]
             if len(filled) < 2 or filled[0].lower().rstrip(":") in _SUMMARIES:
                 continue  # An empty row, a title, a footnote or a total.
             if cells == header or (not header and is_creature(cells)):
@@ -59,6 +61,8 @@ def _block(header: Sequence[str], cells: Sequence[str], place: str) -> Block:
     if any(cells[len(header) :]):
         raise HitmathError("It has more cells than the header. Put quotes around text that holds the separator.")
     record = list(zip(header, cells, strict=False))
+    if unsaved := [label for label, cell in record if cell == UNSAVED and field_of(label)]:
+        raise HitmathError(f"{unsaved[0]} is a formula with no saved value. Open the workbook and save it again.")
     block = read_fields(record, place)
     if not block.name:
         raise HitmathError("The creature has no name.")

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from hitmath import limits
-from hitmath.errors import HitmathError, LimitError
-from hitmath.printed.actions import translate_action
+from hitmath.errors import LimitError
 from hitmath.printed.actions_3e import routines, title
 from hitmath.printed.lines_3e import stated_regeneration
 from hitmath.printed.wording import pattern
-from hitmath.readers.block import Block, Entry, at, note
+from hitmath.readers.block import Block, Entry, at
+from hitmath.readers.clutter import check_clutter
 from hitmath.readers.markup import unmark
 from hitmath.readers.values import rating, text_of, tidy, whole
 
@@ -36,6 +36,7 @@ _HEAD = 8
 
 
 def read(text: str) -> Iterator[Block]:
+    check_clutter(text)
     numbered = [(number, line) for number, line in enumerate(map(_plain, text.split("\n")), 1) if line.strip()]
     lines = [line for _, line in numbered]
     tables = [index for index, line in enumerate(lines) if line.lower().startswith("hit dice")]
@@ -158,11 +159,4 @@ def _saves(text: str) -> dict[str, int]:
 
 def _actions(line: str, prefix: str = "") -> list[Entry]:
     """One action for each of the line's alternatives."""
-    return [Entry((prefix + title(routine)).capitalize(), _turn(routine)) for routine in routines(line)]
-
-
-def _turn(routine: str) -> str:
-    try:
-        return translate_action(routine) or note("unread", routine)
-    except HitmathError as error:
-        return note("unread", error.message)
+    return [Entry((prefix + title(routine)).capitalize(), routine) for routine in routines(line)]

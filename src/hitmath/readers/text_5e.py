@@ -8,6 +8,7 @@ from hitmath import limits
 from hitmath.errors import HitmathError, LimitError
 from hitmath.printed.wording import pattern
 from hitmath.readers.block import ABILITIES, Block, at
+from hitmath.readers.clutter import check_clutter
 from hitmath.readers.entries import opening, split_entries, unwrap
 from hitmath.readers.fields import DEFENSIVE, read_fields
 from hitmath.readers.markup import Line, numbered_lines
@@ -43,6 +44,7 @@ _NEAR = 4
 
 
 def read(text: str) -> Iterator[Block]:
+    check_clutter(text)
     lines = numbered_lines(text)
     texts = [line.text for line in lines]
     starts = [_start(texts, index) for index, line in enumerate(texts) if _AC.match(line) and _opens(texts, index)]

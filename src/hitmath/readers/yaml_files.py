@@ -10,6 +10,7 @@ from hitmath import limits
 from hitmath.errors import HitmathError, LimitError
 from hitmath.readers import text_5e
 from hitmath.readers.block import Block, at, note
+from hitmath.readers.clutter import check_clutter
 from hitmath.readers.fields import read_fields
 from hitmath.readers.json_files import read_data
 from hitmath.readers.values import text_of
@@ -21,6 +22,7 @@ _BASES = ("monster", "creature", "extends")
 
 
 def read(text: str) -> Iterator[Block]:
+    check_clutter(text)
     line, seen = 1, 0
     for fence in _FENCE.finditer(text):
         line, seen = line + text.count("\n", seen, fence.start(2)), fence.start(2)
