@@ -67,7 +67,17 @@ def test_an_unknown_name():
             catalog.find(typed, "srd-5.1")
 
 
+def test_a_name_of_the_other_edition_gets_its_kin_in_this_one():
+    with pytest.raises(HitmathError, match=r'"goblin minion", "goblin warrior" or "goblin \(srd-5.1\)"'):
+        catalog.find("goblin", "srd-5.2")
+    with pytest.raises(HitmathError, match='Did you mean "young red dragon"'):
+        catalog.find("dragons, young red", "srd-5.2")
+
+
 def test_corrections_are_in_the_data():
+    assert [catalog.find(name, "srd-5.1").ac for name in ("azer", "basilisk", "lizardfolk")] == [17, 15, 15]
+    assert catalog.find("cult fanatic", "srd-5.1").max_hp == 33
+    assert catalog.find("kraken", "srd-5.1").actions["Bite"].startswith("+17 to hit")
     assert "Ice Devil" in names(immune="cold")
     assert catalog.find("troll", "srd-5.2").defenses.startswith("regeneration 15 (acid, fire) from 0")
 

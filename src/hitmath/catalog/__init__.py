@@ -30,8 +30,9 @@ def find(name: str, bestiary: str | None) -> Creature:
     if creature := lookup(name, bestiary):
         return creature
     name, shelves = _where(name, bestiary)
-    near = [f"{match} ({other})" for other in BESTIARIES for match in open_shelf(other).names.match(name)]
-    near = near or [match.lower() for shelf in shelves for match in shelf.names.nearest(name)]
+    elsewhere = [f"{match} ({other})" for other in BESTIARIES for match in open_shelf(other).names.match(name)]
+    near = [match for shelf in shelves for match in (shelf.names.holding if elsewhere else shelf.names.nearest)(name)]
+    near = [match.lower() for match in near + elsewhere]
     hint = f"Did you mean {choices(near)}?" if near else "List the known ones with: hitmath creatures"
     raise HitmathError(f"No creature is named {quote(name)}. {hint}")
 

@@ -19,6 +19,8 @@ _SHOWN = 10
 
 def key(name: str) -> str:
     """A name without its letter case, accents and punctuation."""
+    if name.isascii() and name.replace(" ", "").isalnum():  # Most are, and a shelf has thousands.
+        return " ".join(name.lower().split())
     return " ".join(_WORD.findall(_SILENT.sub("", unicodedata.normalize("NFKD", name).casefold()))) or name
 
 
@@ -33,15 +35,19 @@ class Names:
         wanted = key(wanted)
         return [self._full[wanted]] if wanted in self._full else self._short.get(wanted, [])
 
+    def holding(self, wanted: str) -> list[str]:
+        """Those that have all of its words, in any order, singular or plural."""
+        parts = _stems(key(wanted))
+        return [name for spelling, name in self._full.items() if parts <= _stems(spelling)]
+
     def nearest(self, wanted: str) -> list[str]:
         """What a name that matches nothing may have meant."""
         from difflib import get_close_matches  # Only a mistake pays for this import.
 
         wanted = key(wanted[:100])
         known = {short: names[0] for short, names in self._short.items()} | self._full
-        close = get_close_matches(wanted, known, n=3, cutoff=0.75)
-        holding = [name for name in self._full if f" {wanted} " in f" {name} "]
-        return list(dict.fromkeys(known[name] for name in holding or close))
+        close = (known[name] for name in get_close_matches(wanted, known, n=3, cutoff=0.75))
+        return self.holding(wanted) or list(dict.fromkeys(close))
 
     @cached_property
     def _short(self) -> dict[str, list[str]]:
@@ -55,6 +61,10 @@ class Names:
             for spelling in spellings:
                 short.setdefault(key(spelling), []).append(name)
         return short
+
+
+def _stems(spelling: str) -> set[str]:
+    return {word.removesuffix("s") for word in spelling.split(" ")}
 
 
 def distinct(creatures: Sequence[Creature]) -> dict[str, Creature]:
