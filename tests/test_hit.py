@@ -152,6 +152,11 @@ def test_a_target_changes_a_creature():
     assert hitmath.hit("8 slashing", Creature(name="werewolf")).total == 0
 
 
+def test_defenses_may_follow_a_name():
+    hit = hitmath.hit("8 fire", "troll; resistance (fire); subtract 2 (all)")
+    assert (hit.total, hit.hp) == (3, 81)
+
+
 def test_an_action_takes_more_clauses():
     assert hitmath.hit("troll: claw, silver", "werewolf", outcome="hit", rolls=[1, 2]).total == 7
 

@@ -96,6 +96,7 @@ def test_dialects(text, roll20, foundry, avrae):
         ("1d8 slashing + 2d6 fire + 3", "+ 3", "Which type is the 3?"),
         ("1d8[slashing]+3+2d6[fire]", "+3+2d6[fire]", "Which type is the 3?"),
         ("1d8 slashing and 1d6 fire", "and", "Join parts with +"),
+        ("1d8 slashing, 19-20", "19-20", '"crit 19"'),
         ("+7, 2d6 slashing", "+7", '"+7 to hit"'),
         ("+7 to hit", "+7 to hit", "deals nothing"),
         ("+7 to hit, +5 to hit, 8 fire", "+5 to hit", "Keep one"),

@@ -109,9 +109,13 @@ class CreatureRequest(Request, kw_only=True):
 
 
 class CreaturesRequest(Request, kw_only=True):
-    """Search the bestiary and the imports. Names that start with `name` come first."""
+    """Search the bestiary and the imports, or list the creatures of a `statblock`.
+
+    Names that start with `name` come first.
+    """
 
     op = "creatures"
+    statblock: str | None = None
     name: str | None = None
     cr: str | None = None
     type: str | None = None
@@ -123,9 +127,16 @@ class CreaturesRequest(Request, kw_only=True):
 
     def answer(self) -> Answer:
         from hitmath import catalog
+        from hitmath.catalog.names import distinct
+        from hitmath.readers import read_creatures
 
-        rules, filters = ruleset(self.rules), self.arguments(without=("rules", "bestiary", "limit"))
-        found = catalog.search(self.bestiary or rules.bestiary, imported=True, words=rules.words, **filters)
+        rules, filters = ruleset(self.rules), self.arguments(without=("rules", "bestiary", "statblock", "limit"))
+        if self.statblock is None:
+            found = catalog.search(self.bestiary or rules.bestiary, imported=True, words=rules.words, **filters)
+        elif filters:
+            raise HitmathError(f"Filters are for the bestiary. With a statblock, leave out {listed(filters)}.")
+        else:
+            found = list(distinct(read_creatures(self.statblock, rules.words)).values())
         start = (self.name or "").strip().casefold()
         found.sort(key=lambda creature: not creature.name.casefold().startswith(start))
         return {"count": len(found), "creatures": [creature_answer(one, rules) for one in found[: self.limit]]}

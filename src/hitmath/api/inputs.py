@@ -130,6 +130,12 @@ def changed(base: Creature, target: Target) -> Creature:
     return Creature(**fields if base is _NOBODY else asdict(base) | fields)
 
 
+def variant(base: Creature, defenses: str) -> Creature:
+    """The creature with more defenses, under a name that says so."""
+    name = " + ".join(filter(None, (base.name, defenses.strip())))
+    return replace(changed(base, Target(defenses=defenses.strip())), name=name)
+
+
 def _from_own(own: Creature, bestiary: str | None) -> Creature:
     """As in a request, a known name is a creature to start from. Any other is a label, if there is more to go on."""
     from hitmath import catalog
@@ -167,8 +173,11 @@ def _plain_defenses(text: str, words: Vocabulary) -> Creature | None:
 def _from_text(text: str, rules: Ruleset, bestiary: str | None) -> Creature:
     from hitmath import catalog
 
+    name, _, more = text.partition(";")
     if found := catalog.lookup(text, bestiary):
         return found
+    if more and (found := catalog.lookup(name, bestiary)):
+        return variant(found, more)
     try:
         parse_defenses(text, rules.words)
     except NotationError as error:

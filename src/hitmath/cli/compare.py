@@ -5,6 +5,7 @@ examples:
   hitmath compare --builds builds.toml --vs troll --vs "iron golem" --rounds 5
   hitmath compare --builds builds.toml --cr 5-8 --rounds 3 --plot builds.png
   hitmath compare "1d4+3 piercing" "2d6+5 slashing" --vs "resistance 5 (weapons)" --vs "resistance (weapons)"
+  hitmath compare "2x +7 to hit, 2d6+4 slashing" --vs ogre --vs "ogre; resistance 5 (weapons)" --rounds 5
 
 With no target, the builds meet AC 10 to 22. A file after --vs stands for all of its creatures.
 """

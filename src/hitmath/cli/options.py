@@ -8,7 +8,7 @@ import sys
 import msgspec
 
 from hitmath import limits
-from hitmath.api.inputs import Target, changed, creature_for, read_toml, ruleset
+from hitmath.api.inputs import Target, changed, creature_for, read_toml, ruleset, variant
 from hitmath.errors import HitmathError, LimitError, quote
 from hitmath.model.creature import Creature
 from hitmath.rules.rulesets import RULESETS, Ruleset
@@ -98,7 +98,13 @@ def target_from(args: argparse.Namespace, rules: Ruleset) -> Creature:
 
 
 def creatures_in(text: str | None, args: argparse.Namespace, rules: Ruleset) -> list[Creature]:
-    """What a name, defenses, a file or `-` stands for. `--name` picks one creature of a file."""
+    """What a name, defenses, a file or `-` stands for. `--name` picks one creature of a file.
+
+    More defenses may follow a name or a file, after a semicolon.
+    """
+    path, _, more = (text or "").partition(";")
+    if more and FILE_NAME.fullmatch(path.strip()) and not os.path.isfile(text or ""):
+        return [variant(creature, more) for creature in creatures_in(path.strip(), args, rules)]
     if text is None or not (text == "-" or os.path.isfile(text) or FILE_NAME.fullmatch(text)):
         if args.name and text != args.name:
             raise HitmathError("--name picks a creature of a file. For a bestiary creature, --vs is enough.")

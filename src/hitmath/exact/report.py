@@ -115,6 +115,8 @@ def sweep_report(sweep: "Sweep", color: bool) -> str:
 
     names = short_names(sweep)
     rounds = max(len(row.killed_by) for row in sweep)
+    if rounds == 1 and all(row.killed_by.get(1, 0) < 0.05 for row in sweep):
+        rounds = 0  # The default, with nothing to see.
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     columns = [key for key in ("target", "cr", "ac", "hp") if _worth_showing(sweep, key)]
     for key in columns:
@@ -123,7 +125,7 @@ def sweep_report(sweep: "Sweep", color: bool) -> str:
         table.add_column(Text(name), justify="right")
     for rows, leaders in zip(sweep.by_target(), sweep.leaders(), strict=True):
         leads = [row.build in leaders and len(leaders) < len(rows) for row in rows]
-        cells = [Text("* " * lead + _cell(row), "bold" * lead) for row, lead in zip(rows, leads, strict=True)]
+        cells = [Text("* " * lead + _cell(row, rounds), "bold" * lead) for row, lead in zip(rows, leads, strict=True)]
         table.add_row(*(Text(_fact(rows[0], key)) for key in columns), *cells)
     out = io.StringIO()
     Console(file=out, force_terminal=color, color_system="standard" if color else None, width=10_000).print(table)
@@ -155,7 +157,7 @@ def verdicts(sweep: "Sweep") -> Iterator[str]:
         means = {build: fmean(rows[place].mean for rows in columns) for place, build in enumerate(sweep.builds)}
         for build in sorted(means, key=means.__getitem__, reverse=True):
             yield f"{names[build]} averages {means[build]:,.2f}, and leads in {wins[build]} of {len(columns)}."
-    if len(targets) > 1 and not sweep.by_ac and all(row["cr"] is None for row in sweep):
+    if len(targets) > 1 and not sweep.by_ac and len({(row["cr"], row["ac"], row["hp"]) for row in sweep}) == 1:
         for place, name in enumerate(names.values()):
             least = min(rows[place].mean for rows in columns)
             best = [rows[place].target for rows in columns if rows[place].mean < least + 1e-9]
@@ -172,9 +174,9 @@ def _fact(row: "Row", key: str) -> str:
     return written_cr(row[key]) if key == "cr" else str(row[key])
 
 
-def _cell(row: "Row") -> str:
-    killed = list(row.killed_by.values())
-    return f"{row.mean:,.2f}" + (f" {percent(killed[-1]):>7}" if killed else "")
+def _cell(row: "Row", rounds: int) -> str:
+    killed = row.killed_by.get(rounds)
+    return f"{row.mean:,.2f}" + ("" if killed is None else f" {percent(killed):>7}")
 
 
 def _sweep_notes(sweep: "Sweep", color: bool) -> Iterator[str]:

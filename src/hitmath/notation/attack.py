@@ -110,6 +110,8 @@ class _Clauses:
         parts = read_damage(scan, amount)
         if signed and scan.tokens[start] == "+" and not parts[0].types:
             raise scan.error(f'Is this an attack roll? Write "{scan.written(start, scan.at)} to hit".', start)
+        if self.damage and scan.tokens[start + 1 : scan.at] == ["-", "20"]:
+            raise scan.error(f'Is this a critical range? Write "crit {scan.tokens[start][:9]}".', start)
         if all(damage.when != "main" for damage in self.damage):
             return self.damage.append(Damage(parts))
         last = self.damage[-1]

@@ -2,7 +2,6 @@
 
 import mimetypes
 from asyncio import CancelledError
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,11 +16,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from hitmath import limits, requests
-from hitmath.api.inputs import convert
 from hitmath.errors import HitmathError, listed, quote
 from hitmath.fights.errors import ConflictError, StorageError
 from hitmath.web import openapi
-from hitmath.web.contents import ContentsRequest
 from hitmath.web.gate import Gate
 from hitmath.web.responses import Json, refusal
 
@@ -31,8 +28,7 @@ _STATIC = Path(__file__).with_name("static")
 def create_app(token: str | None = None) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # Some Windows registries say text/plain, which no browser runs.
     routes = [
-        *(Route(f"/api/{op}", _Endpoint(partial(_answer, op)).post, methods=["POST"]) for op in requests.OPS),
-        Route("/page/contents", _Endpoint(_contents).post, methods=["POST"]),
+        *(Route(f"/api/{op}", _Endpoint(op).post, methods=["POST"]) for op in requests.OPS),
         Route("/openapi.json", lambda _: Json(openapi.document())),
         Route("/", lambda _: FileResponse(_STATIC / "index.html")),
         Mount("/static", StaticFiles(directory=_STATIC)),
@@ -45,8 +41,8 @@ def create_app(token: str | None = None) -> ASGIApp:
 class _Endpoint:
     """Each op has threads of its own, so that a queue of heavy odds holds up no hit and no fight."""
 
-    def __init__(self, answer: Callable[[dict[str, Any], str | None], requests.Answer]) -> None:
-        self._answer = answer
+    def __init__(self, op: str) -> None:
+        self._op = op
         self._threads = CapacityLimiter(limits.THREADS)
 
     async def post(self, request: Request) -> Response:
@@ -58,21 +54,14 @@ class _Endpoint:
 
     def _respond(self, body: bytes, key: str | None) -> Response:
         try:
-            return Json(self._answer(requests.decode(body), key))
+            fields = requests.decode(body)
+            return Json(requests.answer(_with_key(fields, key) if self._op == "fight" else fields, self._op))
         except ConflictError as error:
             return refusal(409, error)
         except StorageError as error:
             return refusal(423, error)
         except HitmathError as error:
             return refusal(400, error)
-
-
-def _answer(op: str, fields: dict[str, Any], key: str | None) -> requests.Answer:
-    return requests.answer(_with_key(fields, key) if op == "fight" else fields, op)
-
-
-def _contents(fields: dict[str, Any], _: str | None) -> requests.Answer:
-    return convert(fields, ContentsRequest).answer()
 
 
 async def _body(request: Request) -> bytes:

@@ -14,13 +14,14 @@ export class Unreachable extends Refusal {
   }
 }
 
-export const ask = (op, request) => post(`/api/${op}`, request);
-
 /** The names of the creatures in a stat block or a file. */
-export const namesIn = async (statblock, { rules }) => (await post("/page/contents", { statblock, rules })).names;
+export async function namesIn(statblock, { rules }) {
+  const { creatures } = await ask("creatures", { statblock, rules });
+  return creatures.map((creature) => creature.name);
+}
 
-async function post(path, request) {
-  const answer = await fetch(path, { method: "POST", body: JSON.stringify(request) })
+export async function ask(op, request) {
+  const answer = await fetch(`/api/${op}`, { method: "POST", body: JSON.stringify(request) })
     .then((response) => response.json())
     .catch(() => Promise.reject(new Unreachable()));
   if (answer.error) throw new Refusal(answer.error);
