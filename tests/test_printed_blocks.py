@@ -46,7 +46,7 @@ def test_each_column_of_a_table_is_a_creature() -> None:
     assert (young.name, young.type, young.cr, young.ac, young.hp) == ("Bog Lurker", "giant", 0.5, 15, 30)
     assert (young.initiative, young.saves) == (-1, {"fort": 7, "ref": 0, "will": -1})
     assert young.defenses == "resistance 5 (weapons/silver); regeneration 3 (fire, good and silver, good and spell)"
-    assert list(young.actions) == ["Club", "Rock", "Full attack: 2 slams"]
+    assert list(young.actions) == ["Club", "Rock", "Full attack: 2 slams", "Slam"]
     assert (elder.name, elder.hp, elder.actions) == ("Elder Bog Lurker", 65, {})
     assert elder.defenses == "resistance 10 (cold); undead traits; incorporeal"
 
@@ -64,6 +64,7 @@ def test_a_pathfinder_block_may_be_marked_up_and_wrapped() -> None:
     assert imp.actions == {
         "Sting": "+8 to hit, 1d4 piercing + 1d6 fire, melee, weapon",
         "2 wings": "2x +3 to hit, 1d2 bludgeoning, melee, weapon",
+        "Wing": "+3 to hit, 1d2 bludgeoning, melee, weapon",
     }
 
 

@@ -8,6 +8,7 @@ from hitmath.cli import options
 from hitmath.cli.fight_flags import Command, Fields, Parser
 from hitmath.errors import HitmathError, quote
 from hitmath.limits import LOG
+from hitmath.readers import decode
 
 
 class _Unlogged(Command):
@@ -129,9 +130,8 @@ class Import(_Unlogged):
         parser.add_argument("--as", dest="name", metavar="NAME", help="what to call it (default: its own name)")
 
     def fields(self, args: argparse.Namespace) -> Fields:
-        content = options.read_bytes(args.file)
-        try:  # PowerShell's > writes UTF-16.
-            text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = decode(options.read_bytes(args.file))
+        try:
             return {"export": msgspec.json.decode(text, type=Fields)}
         except (ValueError, RecursionError) as error:
             raise HitmathError(f"{quote(args.file)} is not an exported fight: {str(error)[:200]}.") from None

@@ -66,6 +66,16 @@ def title(routine: str) -> str:
     return listed(names or [routine])
 
 
+def single_attacks(routine: str) -> Iterator[tuple[str, str]]:
+    """Each weapon's name, and one attack with it at its highest bonus."""
+    heading = found[0] if (found := _HEADING.match(routine)) else ""
+    for piece in _pieces(routine):
+        if (attack := _ATTACK.fullmatch(piece)) and attack["name"]:
+            name = re.sub(r"(?<=[cs]h)es$|(?<!s)s$", "", attack["name"]) if attack["count"] else attack["name"]
+            bonus, rest = attack["bonuses"].split("/")[0].strip(), piece[attack.end("bonuses") :]
+            yield name.replace("hoove", "hoof"), f"{heading}{attack['name']} {bonus}{rest}"
+
+
 def _pieces(routine: str) -> list[str]:
     heading = _HEADING.match(routine)
     return split_outside(routine[heading.end() if heading else 0 :], r",(?: and )?| and ")

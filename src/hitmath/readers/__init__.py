@@ -5,7 +5,6 @@ Each format has a module whose `read(text)` returns `Block`s, and `build` makes 
 
 import os
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeAlias
@@ -75,11 +74,10 @@ def _blocks(content: str | bytes) -> list["Block"]:
 
 
 def decode(content: bytes) -> str:
-    """UTF-16 with a byte-order mark, UTF-8, or else Windows-1252. Statistical guessers garble minus signs."""
-    try:
-        return content.decode("utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeError:
-        return content.decode("windows-1252", "replace")
+    """By its byte-order mark, else as the first of these encodings that fits. Guessers garble minus signs."""
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def _looks_like(sign: str, text: str) -> bool:

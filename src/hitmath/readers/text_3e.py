@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from hitmath import limits
 from hitmath.errors import LimitError
-from hitmath.printed.actions_3e import routines, title
+from hitmath.printed.actions_3e import routines, single_attacks, title
 from hitmath.printed.lines_3e import stated_regeneration
 from hitmath.printed.wording import pattern
 from hitmath.readers.block import Block, Entry, at
@@ -100,6 +100,7 @@ def _table(head: list[str], body: list[str]) -> Iterator[Block]:
         qualities = stated_regeneration(cell.get("special qualities", ""), " ".join(body))
         block.lines.insert(0, f"Special Qualities: {qualities}")
         block.actions = _actions(cell.get("attack", "")) + _actions(cell.get("full attack", ""), "Full attack: ")
+        block.actions += _one_by_one(block.actions)
         yield block
 
 
@@ -120,6 +121,7 @@ def _list(head: list[str], body: list[str]) -> Iterator[Block]:
     block.lines.insert(0, f"Defensive Abilities {_SAVES.sub(';', ''.join(defenses))}")
     for reach in ("melee", "ranged"):
         block.actions += _actions(f"{reach} {fields[reach]}") if fields.get(reach) else []
+    block.actions += _one_by_one(block.actions)
     yield block
 
 
@@ -160,3 +162,13 @@ def _saves(text: str) -> dict[str, int]:
 def _actions(line: str, prefix: str = "") -> list[Entry]:
     """One action for each of the line's alternatives."""
     return [Entry((prefix + title(routine)).capitalize(), routine) for routine in routines(line)]
+
+
+def _one_by_one(actions: list[Entry]) -> list[Entry]:
+    """A single attack with each weapon that has no action to itself."""
+    taken = {action.name for action in actions}
+    singles: dict[str, str] = {}
+    for action in actions:
+        for name, text in single_attacks(action.text):
+            singles.setdefault(name.capitalize(), text)
+    return [Entry(name, text) for name, text in singles.items() if name not in taken]
