@@ -85,9 +85,10 @@ def _looks_like(sign: str, text: str) -> bool:
 
 
 def _read(reader: str, content: str | bytes) -> list["Block"]:
+    from hitmath.readers.block import check_count
+
     blocks: list[Block] = []
     for block in import_module(f"{__name__}.{reader}").read(content):
         blocks.append(block)
-        if len(blocks) > limits.CREATURES:
-            raise LimitError(f"The file holds too many creatures. The limit is {limits.CREATURES:,}.")
+        check_count(blocks)
     return blocks

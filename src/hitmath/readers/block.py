@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from hitmath.errors import HitmathError
+from hitmath import limits
+from hitmath.errors import HitmathError, LimitError
 from hitmath.printed.wording import excerpt
 
 ABILITIES = {
@@ -48,6 +49,11 @@ class Block(Struct, kw_only=True):
     def proficiency(self) -> int:
         """The bonus that goes with its challenge rating."""
         return 2 + max(0, int(self.cr or 0) - 1) // 4
+
+
+def check_count(blocks: list[Block]) -> None:
+    if len(blocks) > limits.CREATURES:
+        raise LimitError(f"The file holds too many creatures. The limit is {limits.CREATURES:,}.")
 
 
 def note(kind: str, sentence: str) -> str:

@@ -8,7 +8,7 @@ from itertools import islice
 from hitmath import limits
 from hitmath.errors import HitmathError, LimitError, quote
 from hitmath.readers import text_5e
-from hitmath.readers.block import Block, at, note
+from hitmath.readers.block import Block, at, check_count, note
 from hitmath.readers.fields import field_of, has_defenses, is_creature, read_fields
 from hitmath.readers.values import text_of
 
@@ -53,6 +53,7 @@ def read_rows(rows: Iterable[Sequence[object]], sheet: str = "") -> list[Block]:
                 header = cells
             elif header:
                 blocks.append(_block(header, cells, place))
+        check_count(blocks)
     _drop_zero_saves(blocks)
     return blocks
 
