@@ -44,6 +44,12 @@ VENOM = "+5 to hit, 1d4 piercing, DC 11 con 2d6 poison or poisoned"
             {"fire": 0},
         ),
         ("8 fire", "resistance (fire); subtract 1 (all)", {"overrule": ["resistance (fire)"]}, {"fire": 7}),
+        (
+            "8 fire + 8 acid",
+            "immunity (acid, fire)",
+            {"overrule": ["immunity (fire)"]},
+            {"fire": 8, "acid": 0},
+        ),
         ("once 1d6 fire, 1d8 slashing", "", {"rolls": [2, 7]}, {"fire": 2, "slashing": 7}),
         ("2d6kh1 fire - 1d4 fire", "", {"outcome": "crit", "rolls": [6, 5, 2, 3, 1]}, {"fire": 8}),
         ("2*(1d6+3) fire", "", {"outcome": "crit", "rolls": [1, 2]}, {"fire": 12}),

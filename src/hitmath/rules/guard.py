@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from hitmath.errors import HitmathError, NotationError, listed, quote, suggest
+from hitmath import limits
+from hitmath.errors import HitmathError, LimitError, NotationError, listed, quote, suggest
 from hitmath.model.defense import NOTES, Defense
 from hitmath.model.words import ENERGY, STATES
 from hitmath.notation.defenses import parse_defenses
@@ -55,15 +56,18 @@ guard_of = lru_cache(maxsize=1024)(Guard)
 def guard_for(rules: Ruleset, text: str, states: tuple[str, ...] = (), overrule: tuple[str, ...] = ()) -> Guard:
     defenses = list(_unpacked(rules, parse_defenses(text, rules.words), states))
     _check_states(states, defenses)
-    overruled = {defense for statement in overrule for defense in _named(rules, statement, defenses)}
-    on, off = [], []
-    for defense in defenses:
-        why = "the GM overruled it" if defense in overruled else _why_off(defense, states)
-        if why:
-            off.append((defense, f"{rules.named(str(defense))} is off: {why}."))
+    if len(overrule) > limits.DEFENSES:
+        raise LimitError(f"At most {limits.DEFENSES} defenses can be overruled.")
+    overruled = [*dict.fromkeys(part for statement in overrule for part in _named(rules, statement, defenses))]
+    on, off = [], [(part, "the GM overruled it") for part in overruled]
+    for whole in defenses:
+        if not (defense := _left_of(whole, overruled)):
+            continue
+        if why := _why_off(defense, states):
+            off.append((defense, why))
         else:
             on.append(defense)
-    return guard_of(tuple(on), tuple(off))
+    return guard_of(tuple(on), tuple([(one, f"{rules.named(str(one))} is off: {why}.") for one, why in off]))
 
 
 def _unpacked(rules: Ruleset, defenses: tuple[Defense, ...], states: tuple[str, ...]) -> Iterator[Defense]:
@@ -106,11 +110,24 @@ def _named(rules: Ruleset, statement: str, defenses: list[Defense]) -> list[Defe
     """The defenses that a statement names: in full, by their kind or by their source."""
     found = [defense for defense in defenses if statement.lower().strip() in (defense.kind, defense.source.lower())]
     with suppress(NotationError):
-        found = found or [defense for defense in parse_defenses(statement, rules.words) if defense in defenses]
+        parts = () if found else parse_defenses(statement, rules.words)
+        found += [part for part in parts if any(_left_of(whole, [part]) != whole for whole in defenses)]
     if not found or not statement.strip():
         has = "; ".join(str(defense) for defense in defenses if defense.kind not in NOTES) or "none"
         raise HitmathError(f"The target has no {quote(statement)} to overrule. Its defenses: {has}.")
     return found
+
+
+def _left_of(defense: Defense, parts: list[Defense]) -> Defense | None:
+    """A defense without these parts of it. `immunity (fire)` is a part of `immunity (cold and fire)`."""
+    for part in parts:
+        if replace(defense, covers=part.covers, conditions=part.conditions) == part:
+            covers = tuple(word for word in defense.covers if word not in part.covers)
+            conditions = tuple(name for name in defense.conditions if name not in part.conditions)
+            if not covers and not conditions:
+                return None
+            defense = replace(defense, covers=covers, conditions=conditions)
+    return defense
 
 
 def _copies(defense: Defense, defenses: tuple[Defense, ...]) -> int:

@@ -28,7 +28,7 @@ class Meetings:
         if by := overcome_by(defense, source.type, source.types, source.facts) or self.ignored(source, ignores):
             self.overcome(defense, source, by)
         elif defense.unless or (defense.source and not self.is_package(defense)):
-            self.assumed[f"{self.text(defense)} is taken to be on."] = None
+            self.assumed[f"{self.rules.named(str(defense))} is taken to be on."] = None
         return not by
 
     def sets_off(self, trait: Defense, source: Source) -> bool:
@@ -82,6 +82,11 @@ class Meetings:
         return None
 
     def text(self, defense: Defense) -> str:
+        """The defense, less the types and conditions that have nothing to do with this hit."""
+        sources, groups = self.shape.sources, self.rules.words.groups
+        covered = [w for w in defense.covers if any(s.type == w or s.type in groups.get(w, ()) for s in sources)]
+        if covered and not any(source.nonlethal or source.minimum or source.precision for source in sources):
+            defense = replace(defense, covers=tuple(covered), conditions=())
         return self.rules.named(str(defense))
 
     def texts(self, defenses: dict[Source, Defense]) -> str:
