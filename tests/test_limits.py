@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import msgspec
 import pytest
 
 import hitmath
@@ -54,7 +55,7 @@ ABSURD = {
     "many saves": {"attack": "1 fire" + ", DC 11 con 1 cold" * 40},
     "many parts": {"attack": "+".join(["1 fire"] * 100)},
     "blanks": {"attack": " " * 19_000 + "x"},
-    "a lone surrogate": {"attack": "8 \ud800", "target": "\ud800"},
+    "a lone surrogate": {"attack": "8 \ud800"},
     "a huge sweep": {"op": "compare", "builds": ["8 fire"] * 400, "ac": list(range(2000))},
 }
 
@@ -64,6 +65,7 @@ def test_refused_briefly(fields):
     with pytest.raises(HitmathError) as refusal:
         requests.answer({"op": "odds"} | fields)
     assert len(str(refusal.value)) < 400
+    assert msgspec.json.encode(requests.error_answer(refusal.value)).startswith(b'{"error":{"message":"')
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def test_summary_figures():
 
 def test_chances_of_each_attack():
     odds = hitmath.odds(f"{SWORD}, crit 19; DC 15 dex half, 8 fire", {"ac": 15, "saves": {"dex": 4}})
-    assert (odds.hit_chance, odds.crit_chance, odds.attacks[1].saved) == pytest.approx((0.65, 0.1, 0.5))
+    assert (odds.hit_chance, odds.crit_chance, odds.attacks[1].saved) == (0.65, 0.1, 0.5)
 
 
 def test_what_each_defense_takes_away():

@@ -225,7 +225,8 @@ def creature_answer(creature: Creature, rules: Any = None) -> Answer:
 def error_answer(error: HitmathError) -> Answer:
     if not isinstance(error, NotationError):
         return {"error": {"message": error.message}}
-    return {"error": {"message": error.message, "text": error.text, "start": error.start, "end": error.end}}
+    text = error.text.encode(errors="replace").decode()  # JSON has no place for a lone surrogate.
+    return {"error": {"message": error.message, "text": text, "start": error.start, "end": error.end}}
 
 
 def decode(body: bytes) -> dict[str, Any]:

@@ -18,17 +18,16 @@ _FACES = np.arange(1, 21)[:, None]
 
 
 @cache
-def naturals(how: D20) -> Floats:
-    """The chance of each face from 1 to 20."""
+def _ways(how: D20) -> list[int]:
+    """How many of the equally likely rolls give each face from 1 to 20."""
     if not how.lucky:
-        p = np.array([(face**how.count - (face - 1) ** how.count) / 20**how.count for face in range(1, 21)])
-        return p if how.highest else p[::-1]
-    ways = [0] * 21
+        return [face**how.count - (face - 1) ** how.count for face in range(1, 21)][:: 1 if how.highest else -1]
+    ways = [0] * 20
     for faces in map(list, product(range(1, 21), repeat=how.count)):
         rolls = [[*faces, spare] for spare in range(1, 21)] if how.rerolls(faces) else [faces]
         for roll in rolls:
-            ways[how.natural(roll)] += 20 // len(rolls)
-    return np.array([count / 20 ** (how.count + 1) for count in ways[1:]])
+            ways[how.natural(roll) - 1] += 20 // len(rolls)
+    return ways
 
 
 def outcomes(
@@ -61,16 +60,18 @@ def outcomes(
 @lru_cache(maxsize=4096)
 def _attack_roll(rules: Ruleset, how: D20, crit_range: int, needed: int) -> list[float]:
     """The chances to hit, to hit in the critical range, and to miss."""
-    chances = [0.0, 0.0, 0.0]
-    for face, chance in enumerate(naturals(how).tolist(), 1):
-        chances[face >= crit_range if d20.attack_hits(rules, crit_range, face, 0, needed) else 2] += chance
-    return chances
+    counts = [0, 0, 0]
+    for face, ways in enumerate(_ways(how), 1):
+        counts[face >= crit_range if d20.attack_hits(rules, crit_range, face, 0, needed) else 2] += ways
+    return [count / sum(counts) for count in counts]
 
 
 def save_chances(rules: Ruleset, how: D20, bonus: int, dc: Amount) -> tuple[Floats, Floats]:
     """The chances to succeed and to fail, for each DC."""
     succeeds = d20.save_succeeds(rules, _FACES, bonus, dc)
-    return naturals(how) @ succeeds, naturals(how) @ ~succeeds
+    ways, rolls = np.array(_ways(how)), sum(_ways(how))
+    made = ways @ succeeds
+    return made / rolls, (rolls - made) / rolls
 
 
 @lru_cache(maxsize=4096)
