@@ -167,3 +167,8 @@ def test_charts(answer, tmp_path):
     assert (tmp_path / "chart.png").read_bytes().startswith(b"\x89PNG")
     with pytest.raises(HitmathError, match="neither"):
         answer().plot(tmp_path / "chart.gif")
+
+
+def test_an_exact_half_rounds_up_in_a_report():
+    assert "6.3%" in hitmath.odds("2x +7 to hit, 1 fire", {"ac": 13}).explain()
+    assert "8.38 damage" in hitmath.odds("+7 to hit, 1d12+5 slashing", {"ac": 14}).explain()

@@ -15,23 +15,29 @@ if TYPE_CHECKING:
     from hitmath.exact.sweep import Row, Sweep
 
 _BAR, _BINS, _KILL_ROWS, _SHOWN_NOTES, _NAME = 36, 18, 12, 6, 28
+_NUDGE = 1e-10
+"""An exact half rounds up, on whichever side of it the float fell."""
 
 
 def percent(chance: float) -> str:
     """Never rounds a possibility to 0% or a doubt to 100%."""
     if 0 < chance < 0.0005 or 0.9995 <= chance < 1 - 1e-12:
         return "<0.1%" if chance < 0.5 else ">99.9%"
-    return f"{chance:.1%}"
+    return f"{chance + _NUDGE:.1%}"
+
+
+def figure(amount: float) -> str:
+    return f"{amount + _NUDGE:,.2f}"
 
 
 def odds_report(odds: "Odds", color: bool) -> str:
     low, median, high = map(odds.percentile, (10, 50, 90))
     lines = [
-        f"{paint(f'{odds.mean:,.2f} damage a round', BOLD, color)}, give or take {odds.std:,.2f}. "
+        f"{paint(f'{figure(odds.mean)} damage a round', BOLD, color)}, give or take {figure(odds.std)}. "
         f"Median {median:,}; 10th to 90th percentile {low:,} to {high:,}.",
         *_attack_lines(odds),
         *(
-            f"{name} takes away {amount:,.2f}." if amount > 0 else f"{name} adds {-amount:,.2f}."
+            f"{name} takes away {figure(amount)}." if amount > 0 else f"{name} adds {figure(-amount)}."
             for name, amount in (odds.prevented or {}).items()
         ),
         *(f"House rule: {rule}." for rule in odds.house_rules),
@@ -99,7 +105,7 @@ def _kill_curve(odds: "Odds", color: bool) -> Iterator[str]:
     for number in rounds[:: -(len(rounds) // _KILL_ROWS + 1)][::-1]:
         yield f"{number:>6}  {_bar(odds.killed_by[number], color)}  {percent(odds.killed_by[number]):>6}"
     if odds.mean_rounds is not None:
-        yield f"A kill takes {paint(f'{odds.mean_rounds:.2f} rounds', BOLD, color)} on average."
+        yield f"A kill takes {paint(f'{figure(odds.mean_rounds)} rounds', BOLD, color)} on average."
 
 
 def _bar(share: float, color: bool) -> str:
@@ -155,8 +161,8 @@ def verdicts(sweep: "Sweep") -> Iterator[str]:
     if len(names) > 1 and len(columns) > 1:
         wins = Counter(leaders[0] for leaders in sweep.leaders() if len(leaders) == 1)
         means = {build: fmean(rows[place].mean for rows in columns) for place, build in enumerate(sweep.builds)}
-        for build in sorted(means, key=means.__getitem__, reverse=True):
-            yield f"{names[build]} averages {means[build]:,.2f}, and leads in {wins[build]} of {len(columns)}."
+        for build in sorted(means, key=lambda build: -round(means[build], 9)):
+            yield f"{names[build]} averages {figure(means[build])}, and leads in {wins[build]} of {len(columns)}."
     if len(targets) > 1 and not sweep.by_ac and len({(row["cr"], row["ac"], row["hp"]) for row in sweep}) == 1:
         for place, name in enumerate(names.values()):
             least = min(rows[place].mean for rows in columns)
@@ -176,7 +182,7 @@ def _fact(row: "Row", key: str) -> str:
 
 def _cell(row: "Row", rounds: int) -> str:
     killed = row.killed_by.get(rounds)
-    return f"{row.mean:,.2f}" + ("" if killed is None else f" {percent(killed):>7}")
+    return f"{figure(row.mean)}" + ("" if killed is None else f" {percent(killed):>7}")
 
 
 def _sweep_notes(sweep: "Sweep", color: bool) -> Iterator[str]:

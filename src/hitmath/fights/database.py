@@ -57,7 +57,9 @@ def transaction(mode: Mode) -> Iterator[sqlite3.Connection]:
         if mode == "write":
             path.parent.mkdir(parents=True, exist_ok=True)
         on_disk = mode == "write" or (path.exists() and path.stat().st_size > 0)
-        with closing(sqlite3.connect(path if on_disk else ":memory:", _WAIT_SECONDS, isolation_level=None)) as db:
+        with closing(
+            sqlite3.connect(path if on_disk else ":memory:", timeout=_WAIT_SECONDS, isolation_level=None)
+        ) as db:
             db.execute("BEGIN" if mode == "read" else "BEGIN IMMEDIATE")
             _prepare(db, path)
             if mode == "write":
