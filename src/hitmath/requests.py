@@ -13,7 +13,7 @@ from hitmath.errors import HitmathError, LimitError, NotationError, listed, prin
 from hitmath.model.creature import Creature
 from hitmath.model.defense import NOTES
 from hitmath.notation.defenses import parse_defenses
-from hitmath.rolling.explain import describe, describe_check
+from hitmath.rolling.explain import sentences
 from hitmath.rolling.result import Hit
 from hitmath.rules.house import HouseRules, house_rules
 
@@ -194,8 +194,7 @@ def request_types() -> "dict[str, type[Request | FightRequest]]":
 
 def hit_answer(hit: Hit) -> Answer:
     fields = {name: value for name, value in msgspec.to_builtins(hit).items() if value is not None or name == "saved"}
-    sentences = {"checks": [*map(describe_check, hit.checks)], "triggers": [*map(describe, hit.triggers)]}
-    return fields | {"rolls": hit.rolls, "explanation": hit.explain(), "line": hit.line(), "sentences": sentences}
+    return fields | {"rolls": hit.rolls, "explanation": hit.explain(), "line": hit.line(), "sentences": sentences(hit)}
 
 
 def odds_answer(odds: "hitmath.Odds", at_least: list[int] | None = None) -> Answer:

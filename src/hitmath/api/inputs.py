@@ -102,8 +102,7 @@ def creature_for(target: TargetLike, rules: Ruleset, bestiary: str | None = None
     if bestiary is not None:
         from hitmath import catalog
 
-        if (bestiary := bestiary.lower()) not in catalog.BESTIARIES:
-            raise HitmathError(f"Unknown bestiary {quote(bestiary)}. Choose {' or '.join(catalog.BESTIARIES)}.")
+        bestiary = catalog.bestiary_named(bestiary.lower())
     if isinstance(target, Creature):
         return _from_own(target, bestiary or rules.bestiary) if target.name and not target.source else target
     if isinstance(target, str):

@@ -84,17 +84,22 @@ def search(
         "vulnerable": partial(filters.guarded, "vulnerability", words=words),
         "defense": partial(filters.having, words=words),
     }
-    for name in wanted.keys() - makers.keys():
-        raise HitmathError(f"Unknown filter {quote(name)}. Choose from {listed(makers)}.")
+    if unknown := wanted.keys() - makers.keys():
+        raise HitmathError(f"Unknown filter {quote(min(unknown))}. Choose from {listed(makers)}.")
     tests = [makers[name](str(text)) for name, text in wanted.items() if text is not None]
     creatures = [creature for shelf in _shelves(bestiary, imported or not bestiary) for creature in shelf.creatures()]
     return [creature for creature in creatures if all(test(creature) for test in tests)]
 
 
+def bestiary_named(name: str) -> str:
+    """The name in lower case, if there is such a bestiary."""
+    if name.lower() not in BESTIARIES:
+        raise HitmathError(f"Unknown bestiary {quote(name)}. Choose {listed(BESTIARIES, 'or')}.")
+    return name.lower()
+
+
 def _shelves(bestiary: str | None, imported: bool) -> list[Shelf]:
-    if bestiary and bestiary.lower() not in BESTIARIES:
-        raise HitmathError(f"Unknown bestiary {quote(bestiary)}. Choose {listed(BESTIARIES, 'or')}.")
-    return [open_shelf(source.lower()) for source in (bestiary, IMPORTED * imported) if source]
+    return [open_shelf(source) for source in (bestiary and bestiary_named(bestiary), IMPORTED * imported) if source]
 
 
 def _where(name: str, bestiary: str | None) -> tuple[str, list[Shelf]]:

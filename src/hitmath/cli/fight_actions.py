@@ -235,8 +235,7 @@ class Set(Command):
 
     def arguments(self, parser: Parser) -> None:
         flags.add_targets(parser)
-        for field, meaning in options.NUMBERS.items():
-            parser.add_argument(f"--{field.replace('_', '-')}", type=int, metavar="N", help=meaning)
+        options.add_numbers(parser)
         parser.add_argument("--save", action="append", metavar="dex=2", help="a save bonus")
         parser.add_argument("--defenses", action="append", metavar="TEXT", help="more defenses, for good")
         parser.set_defaults(state=None)

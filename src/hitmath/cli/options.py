@@ -46,6 +46,12 @@ def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
 
 
+def add_numbers(parser: argparse._ActionsContainer, without: tuple[str, ...] = ()) -> None:
+    for field, meaning in NUMBERS.items():
+        if field not in without:
+            parser.add_argument(f"--{field.replace('_', '-')}", type=int, metavar="N", help=meaning)
+
+
 def add_target(
     parser: argparse.ArgumentParser, title: str = "target", without: tuple[str, ...] = ()
 ) -> argparse._ArgumentGroup:
@@ -53,9 +59,7 @@ def add_target(
     group = parser.add_argument_group(title)
     group.add_argument("--name", help="which creature of a file")
     group.add_argument("--defenses", action="append", metavar="TEXT", help="more defenses, on top of its own")
-    for field, meaning in NUMBERS.items():
-        if field not in without:
-            group.add_argument(f"--{field.replace('_', '-')}", type=int, metavar="N", help=meaning)
+    add_numbers(group, without)
     group.add_argument("--save", action="append", metavar="dex=2", help="a save bonus; repeat it, or use commas")
     group.add_argument("--state", action="append", help="stable, antimagic, object, or a situation such as 'dim light'")
     for state, meaning in _STATES.items():

@@ -108,9 +108,10 @@ def _lines_by_ac(axes: Axes, sweep: "Sweep", labels: list[str], theme: Theme) ->
     targets = list(dict.fromkeys(row.target for row in sweep))
     if len(targets) * len(labels) > 40:
         raise HitmathError("That is too many lines for one chart. Compare fewer builds or targets.")
+    columns, flips = sweep.by_target(), sweep.flips()
     for place, label in enumerate(labels):
         for number, target in enumerate(targets):
-            line = [rows[place] for rows in sweep.by_target() if rows[place].target == target]
+            line = [rows[place] for rows in columns if rows[place].target == target]
             axes.plot(
                 [row["ac"] for row in line],
                 [row.mean for row in line],
@@ -119,10 +120,10 @@ def _lines_by_ac(axes: Axes, sweep: "Sweep", labels: list[str], theme: Theme) ->
                 linestyle=("-", "--", ":", "-.")[number % 4],
                 label=label if len(targets) == 1 else f"{label} vs {_short(target)}",
             )
-    for ac in {flip.ac for flip in sweep.flips()}:
+    for ac in {flip.ac for flip in flips}:
         axes.axvline(ac - 0.5, color=theme.ink, linestyle=":", linewidth=1, alpha=0.6)
     axes.xaxis.set_major_locator(MaxNLocator(int(theme.width * 2), integer=True))
-    _label(axes, "Mean damage a round" + " (dotted: the order flips)" * bool(sweep.flips()), "AC", "damage taken")
+    _label(axes, "Mean damage a round" + " (dotted: the order flips)" * bool(flips), "AC", "damage taken")
 
 
 def _points_by_challenge(axes: Axes, sweep: "Sweep", labels: list[str], theme: Theme) -> None:

@@ -41,6 +41,16 @@ class Dist(Struct, frozen=True, gc=False):
     def mass(self) -> float:
         return float(np.add.reduce(self.p))
 
+    @property
+    def mean(self) -> float:
+        return float(self.values @ self.p)
+
+    def at_least(self, values: Ints) -> Floats:
+        """The chance of each of these values or more."""
+        from_top = np.zeros(len(self.p) + 1)
+        np.add.accumulate(self.p[::-1], out=from_top[1:])
+        return from_top.take(self.high + 1 - values, mode="clip")
+
     def __bool__(self) -> bool:
         return len(self.p) > 0
 

@@ -33,7 +33,7 @@ def only_counts_down(rules: Ruleset, guard: Guard) -> bool:
 
 def counted_down(round_: Round, pools: list[int], rounds: int) -> Iterator[list[float]]:
     """Round by round, the chance of a kill for each of many pools of hit points, where `only_counts_down`."""
-    start, convolve, below, most = round_.matchup.start, round_.work.convolve, 1 - np.array(pools), max(pools)
+    start, convolve, lethal, most = round_.matchup.start, round_.work.convolve, np.array(pools), max(pools)
     first = states = merged([(after.next_round(), damage) for after, damage in round_.whole(start).items()])
     for number in range(rounds):
         if number and len(first) == 1 and start in first:
@@ -44,10 +44,7 @@ def counted_down(round_: Round, pools: list[int], rounds: int) -> Iterator[list[
                 for state, dist in states.items()
                 for after, damage in round_.whole(state).items()
             )
-        taken = mix([*states.values()])
-        at_least = np.zeros(len(taken.p) + 1)
-        np.add.accumulate(taken.p[::-1], out=at_least[1:])
-        yield np.minimum(at_least.take(below + taken.high, mode="clip"), 1.0).tolist()
+        yield np.minimum(mix([*states.values()]).at_least(lethal), 1.0).tolist()
 
 
 def _by_the_hit(rules: Ruleset, guard: Guard) -> bool:
@@ -92,7 +89,7 @@ class Siege:
 
     def afford(self, rounds: int, round_damage: Dist) -> None:
         """Refuse at once a fight that is plainly too long to work out."""
-        mean, span = float(round_damage.values @ round_damage.p), len(round_damage.p)
+        mean, span = round_damage.mean, len(round_damage.p)
         lasting = rounds if self.undying or not mean else min(rounds, max(1, int(self._pool / mean)))
         steps = self.round.matchup.script.count if self.by_the_hit else 1
         width = min(self._pool, span * int(lasting**0.5))
@@ -167,9 +164,8 @@ class Siege:
         up, down = dist.split(0)
         near = up.split(-damage.high)[1]
         # For each amount of damage, the chance that the target was up and that this much drops it.
-        reach = np.zeros(len(near.p) + 1)
-        np.add.accumulate(near.p[::-1], out=reach[1:])
-        relentless, fortitude = (stand.holds @ reach.take(stand.amounts + (near.high + 1), mode="clip")).tolist()
+        reach = near.at_least(-stand.amounts)
+        relentless, fortitude = (stand.holds @ reach).tolist()
         fallen = self.work.convolve(near, stand.fails).split(0)[1]
         if relentless:
             yield replace(state, relentless=False), certain(-1).times(relentless)

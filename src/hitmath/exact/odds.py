@@ -66,7 +66,7 @@ class Odds:
         self._work = work or Work()
         problem = Problem(rules, turns, self._work, dodges)
         self._round, self._dist = problem.first_round(guard, target, survival=rounds > 0)
-        self.mean = float(self._dist.values @ self._dist.p)
+        self.mean = self._dist.mean
         self.killed_by: dict[int, float] = {}
         """By round number, the chance that the target is at 0 HP for good by that round's end."""
         self._siege = None
@@ -140,7 +140,7 @@ class Odds:
             try:
                 if guard not in means:
                     dist = problem.first_round(guard, self.target, survival=False)[1]
-                    means[guard] = float(dist.values @ dist.p)
+                    means[guard] = dist.mean
             except HitmathError:
                 return None
             if abs(means[guard] - self.mean) > 1e-9:

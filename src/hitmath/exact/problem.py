@@ -18,11 +18,11 @@ from hitmath.model.dice import bounds
 from hitmath.rules import d20
 from hitmath.rules.facts import DEFAULTED, Facts, facts_of
 from hitmath.rules.guard import Guard, guard_of
-from hitmath.rules.reactions import LEGENDARY
+from hitmath.rules.reactions import DODGE, LEGENDARY
 from hitmath.rules.rulesets import Ruleset
 
 _BY_TYPE = ("resistance", "immunity", "vulnerability", "absorption", "subtract", "halve")
-_FOR_SAVES = ("evasion", "improved evasion", "avoidance", "magic resistance", "legendary resistance")
+_FOR_SAVES = ("evasion", "improved evasion", "avoidance", "magic resistance", LEGENDARY)
 _NO_ODDS = (*NOTES, "when damaged", "when subjected to", "reaction when damaged")
 _ENGINE_CONDITIONS = frozenset(("nonlethal", "sneak attack", "massive damage"))
 
@@ -48,7 +48,7 @@ class Problem:
             watch = Watch(
                 no_wound=guard.has(LEGENDARY), effects=self.script.effects, survival=survival, lethal_only=lethal_only
             )
-            dodges = self.dodges and guard.has("uncanny dodge")
+            dodges = self.dodges and guard.has(DODGE)
             self._matchups[key] = Matchup(self.rules, guard, self.script, self._blows, watch, dodges)
         return self._matchups[key]
 

@@ -202,7 +202,7 @@ class _Build:
     def fill(self, guard: Guard, opponents: list[Opponent], rows: list[Row], keys: list[str]) -> None:
         self.work.spend(15 * CALL)
         round_, dist = self.problem.first_round(guard, opponents[0].creature, survival=self.rounds > 0)
-        mean, matchup = float(dist.values @ dist.p), round_.matchup
+        mean, matchup = dist.mean, round_.matchup
         if (known := (matchup, len(matchup.blows))) not in self._notes:
             self._notes[known] = list(notes.matchup_notes(matchup))
         assumed = "\n".join(dict.fromkeys([*self._notes[known], *notes.target_notes(matchup, round_.target)]))

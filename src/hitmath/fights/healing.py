@@ -57,9 +57,10 @@ def _roll(table: Table, action: HealAction | TempAction) -> tuple[int, str]:
         raise HitmathError(f"Too many rolls for {dice}.")
     if amount > limits.NUMBER:
         raise LimitError(f"The amount is {amount:,}. The limit is {limits.NUMBER:,}.")
-    return max(amount, 0), f"{dice} {faces if len(faces) < 40 else '[...]'} = {max(amount, 0)}" if faces else str(
-        amount
-    )
+    if not faces:
+        return amount, str(amount)
+    amount = max(amount, 0)
+    return amount, f"{dice} {faces if len(faces) < 40 else '[...]'} = {amount}"
 
 
 def rest(table: Table, action: RestAction) -> RestAction:

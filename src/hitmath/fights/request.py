@@ -10,7 +10,8 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from hitmath.api.inputs import convert, creature_for, ruleset
+from hitmath import catalog
+from hitmath.api.inputs import convert, ruleset
 from hitmath.errors import HitmathError, quote
 from hitmath.fights import actions, names
 from hitmath.fights.actions import Action, Count, Move, read_action
@@ -169,9 +170,9 @@ def _agreed(store: Store, request: FightRequest, fight: SavedFight) -> SavedFigh
 
 def _setup(request: FightRequest) -> Setup:
     rules = ruleset(request.rules)
-    creature_for(None, rules, request.bestiary)  # Refuses an unknown bestiary.
+    bestiary = None if request.bestiary is None else catalog.bestiary_named(request.bestiary.lower())
     saved = request.rules if isinstance(request.rules, dict) else rules.name
-    return Setup(rules=saved, bestiary=request.bestiary and request.bestiary.lower())
+    return Setup(rules=saved, bestiary=bestiary)
 
 
 def _start(store: Store, name: str | None, setup: Setup) -> SavedFight:

@@ -21,7 +21,7 @@ from hitmath.fights.states import duration
 from hitmath.fights.store import SavedFight, Store
 from hitmath.model.defense import NOTES
 from hitmath.notation.defenses import parse_defenses
-from hitmath.rolling.explain import describe, describe_check
+from hitmath.rolling.explain import sentences
 from hitmath.rules.rulesets import Ruleset
 
 
@@ -120,7 +120,7 @@ def _target_hit(struck: Struck) -> TargetHit:
         rolls=hit.rolls,
         explanation=hit.explain(),
         line=hit.line(),
-        sentences=Sentences([*map(describe_check, hit.checks)], [*map(describe, hit.triggers)]),
+        sentences=Sentences(**sentences(hit)),
     )
 
 

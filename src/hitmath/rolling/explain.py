@@ -58,8 +58,12 @@ def line(hit: "Hit") -> str:
         f"{name} {roll}, {change} → {amount}" if name and change else f"{name} {roll}" if name else change
         for name, (roll, change, amount) in _rows(hit.steps).items()
     ]
-    sentences = [*map(describe_check, hit.checks), _summary(hit, False, f" ({'; '.join(parts)})" if parts else "")]
-    return " ".join([*sentences, *map(describe, hit.triggers), *notes(hit.assumed, hit.unread)])
+    opening = [*map(describe_check, hit.checks), _summary(hit, False, f" ({'; '.join(parts)})" if parts else "")]
+    return " ".join([*opening, *map(describe, hit.triggers), *notes(hit.assumed, hit.unread)])
+
+
+def sentences(hit: "Hit") -> dict[str, list[str]]:
+    return {"checks": [*map(describe_check, hit.checks)], "triggers": [*map(describe, hit.triggers)]}
 
 
 def describe(trigger: Trigger) -> str:

@@ -36,8 +36,9 @@ def resist(types: Sequence[TypeInHit], halve: Callable[[Amount], Amount]) -> lis
     options = [_undominated(kind.options, pools) for kind in types]
     together = [place for place, own in enumerate(options) if any(option.shared in pools for option in own)]
     operations: list[Operation] = []
-    for group in ([place] for place in range(len(types)) if place not in together):
-        operations += _best([types[place] for place in group], [options[place] for place in group], halve)
+    for place, kind in enumerate(types):
+        if place not in together:
+            operations += _best([kind], [options[place]], halve)
     return operations + _best([types[place] for place in together], [options[place] for place in together], halve)
 
 

@@ -89,7 +89,7 @@ def _with_key(fields: dict[str, Any], key: str | None) -> dict[str, Any]:
 async def _not_served(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     path, ops = quote(request.scope["path"]), listed(requests.OPS, "or")
-    posted = request.scope["path"].startswith(("/api/", "/page/"))
+    posted = request.scope["path"].startswith("/api/")
     messages = {
         404: f"There is nothing at {path}. POST to /api/ and one of {ops}, as /openapi.json describes.",
         405: f"{path} does not take {request.method}. Use {'POST' if posted else 'GET'}.",
