@@ -11,7 +11,7 @@ from msgspec import Struct
 from hitmath.content.spells import Form, Spell
 from hitmath.errors import HitmathError, listed
 from hitmath.model.areas import targets_in
-from hitmath.model.attack import JOINED
+from hitmath.model.attack import JOINED, write_targets
 from hitmath.text.notation.scanner import split_outside
 
 HIGHEST = 9
@@ -22,6 +22,7 @@ _GROWTH = re.compile(r"(\d+)(?:\+(\d+)(?:/(\d+))?)?")
 _TIMINGS = {"bonus action": "bonus action", "reaction": "as a reaction", "free action": "free action"}
 _NUMERALS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _DICE = re.compile(r"(\d+x )?\d+d\d")
+_SEVERAL = re.compile(r"(?:<[^<>]+>|\d+)x ")
 _SAVE = re.compile(r"DC \d+ \w+( half)?")
 _NO_DICE = re.compile(r" \+ 0d\d+ \w+")
 
@@ -73,7 +74,7 @@ def lines(cast: Cast) -> list[list[str]]:
         written = [[_lasting(cast), "self", note]]
     elif _needs_remembering(cast, written):
         written.append([_lasting(cast), "self"])
-    targets = cast.targets or targets_of(cast)
+    targets, is_capped = cast.targets or targets_of(cast), _is_capped(form)
     for place, line in enumerate(written):
         if "weapon" not in form.marks:
             line.append(f"level {cast.level}")
@@ -82,8 +83,8 @@ def lines(cast: Cast) -> list[list[str]]:
         if place:
             line.append("likewise")
         is_aimed = len(written) > 1 and line[0].endswith("to hit")
-        if targets > 1 and "self" not in line and not is_aimed:
-            line.append(f"{targets} targets")
+        if "self" not in line and not is_aimed and (targets > 1 or is_capped):
+            line.append(write_targets(targets, is_capped))
     written[0] += _opening(cast)
     return written
 
@@ -103,6 +104,11 @@ def filled(cast: Cast) -> str:
 def targets_of(cast: Cast) -> int:
     shape, _, feet = cast.form.targets.partition(" ")
     return targets_in(shape, int(feet)) if feet else _grown(shape or "1", cast.steps)
+
+
+def _is_capped(form: Form) -> bool:
+    """An area takes all who are in it, and each dart or beam may have a target of its own."""
+    return " " not in form.targets and "any" not in form.marks and not _SEVERAL.match(form.turn)
 
 
 def _simply_lands(line: list[str]) -> bool:

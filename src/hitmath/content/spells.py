@@ -23,7 +23,10 @@ class Form(Struct, frozen=True):
     again: str
     """What it takes to use it again while the spell lasts, such as `bonus action`."""
     marks: frozenset[str]
-    """`aside`: not for a caster to pick unasked. `weapon`: a weapon attack. `fleeting`: over once it is cast."""
+    """`aside`: not for a caster to pick unasked. `weapon`: a weapon attack. `fleeting`: over once it is cast.
+
+    `any`: it takes any number of targets, though it has no area.
+    """
 
     @property
     def is_note(self) -> bool:

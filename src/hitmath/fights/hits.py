@@ -16,6 +16,7 @@ from hitmath.fights.table import FightTable, full_names, named
 from hitmath.model.arguments import plain_names
 from hitmath.rules import spending, turn
 from hitmath.rules.status import NOBODY
+from hitmath.rules.targets import too_many
 from hitmath.rules.trials import LIFE_OR_DEATH
 from hitmath.run.table.action import check_reactions, check_rulings, check_size, finish
 from hitmath.run.table.scene import Rulings
@@ -52,7 +53,10 @@ def hit(table: FightTable, action: HitAction) -> HitAction:
     victims = _victims(deed, order) if action.split else [tuple(one.id for one in targets)]
     table.cup.split = action.split
     check_size(deed.turn, 1 if action.split else len(targets))
-    _play(table, turn.acting(who, deed.turn.attacks, deed.lines, victims, attacker is not None, forced, free), targets)
+    steps = turn.acting(who, deed.turn.attacks, deed.lines, victims, attacker is not None, forced, free)
+    if not action.force and not table.replaying:
+        _check_reach(steps)
+    _play(table, steps, targets)
     if who in table and table[who].id not in [one.id for one in targets] and _gains_itself(deed):
         _report(table, table[who])
     table.sheets = sheets  # What the GM overruled is back.
@@ -151,6 +155,12 @@ def _victims(deed: Deed, order: list[Combatant]) -> list[tuple[int, ...]]:
             f"That is {len(order)} targets for {count} attack{'s' if count > 1 else ''} to be split among."
         )
     return [(one.id,) for one in order]
+
+
+def _check_reach(steps: list[turn.Step]) -> None:
+    for phase in [step.phase for step in steps]:
+        if isinstance(phase, turn.Swing) and (why := too_many(phase.line.attack, phase.victims)):
+            raise MootError(why, "To make it on all of them, use force.")
 
 
 def _play(table: FightTable, steps: list[turn.Step], targets: list[Combatant]) -> None:

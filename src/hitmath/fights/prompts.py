@@ -16,6 +16,7 @@ from hitmath.report.hits import describe_check, notes
 from hitmath.report.prompts import describe_offer, describe_rage, describe_resistance, describe_trial
 from hitmath.rules import trials, turn
 from hitmath.rules.body import NO_HARM
+from hitmath.rules.checks import SaveRoll, Short, second_chances, with_reach
 from hitmath.rules.scene import Roll
 from hitmath.run.table.result import Check
 
@@ -159,7 +160,9 @@ def _choose(table: FightTable, one: Combatant, prompt: Prompt, yes: bool) -> Non
 def _attempt(
     table: FightTable, one: Combatant, prompt: Prompt, roll: Roll, action: AnswerAction, as_text: bool = False
 ) -> None:
-    check, result = _check(table, one.prompt_id(prompt), roll, action)
+    """A plain yes or no is final. Any other failure may yet be boosted or rerolled."""
+    save = roll if isinstance(roll, SaveRoll) and roll.rollable and action.choice not in ("yes", "no") else None
+    check, result = _check(table, one.prompt_id(prompt), with_reach(table, save) if save else roll, action)
     if as_text:
         table.text = f"{one.name}: {describe_check(check)}"
     else:
@@ -167,8 +170,10 @@ def _attempt(
     if check.dice and (note := roll.assumed(one.creature)):
         table.say(next(notes([note], [])))
     _close(table, one, prompt)
+    if save and not check.success:
+        result = second_chances(table, save, result)
     if prompt.kind == "save-ends" or prompt.kind == "rage" or prompt.kind == "offer":
-        table.set_prompts(one.id, [*table[one.id].prompts, replace(prompt, made=check.success)])
+        table.set_prompts(one.id, [*table[one.id].prompts, replace(prompt, made=roll.passes(result))])
         table.say("That takes effect as the turn ends.")
         return
     trials.conclude(table, one.id, prompt.kind, result)
@@ -190,7 +195,9 @@ def _check(table: FightTable, prompt_id: str, roll: Roll, action: AnswerAction) 
     face = action.total if roll.is_bare_die and action.face is None else action.face
     if face is None and action.total is not None:
         success = action.total >= dc
-        return Check(f"{roll.name} of {action.total} against {dc}", [], 0, 0, dc, success), roll.stated(success)
+        is_near = isinstance(roll, SaveRoll) and 0 < dc - action.total <= roll.reach
+        result = Short(dc - action.total) if is_near else roll.stated(success)
+        return Check(f"{roll.name} of {action.total} against {dc}", [], 0, 0, dc, success), result
     if not roll.rollable:
         raise HitmathError(f"The bonus for a {roll.name} is not known. Give the total, or yes or no.")
     return table.rolled(roll, table.roller(prompt_id), face)

@@ -299,7 +299,7 @@ def as_asked(
             f"{quote(f'{piece.owner}: {piece.count}x {piece.action}')}. For several, give each a turn of its own."
         )
     first, *rest = turn.attacks
-    is_one_line = not rest and not first.cost  # A line pays once, however many attacks it has.
+    is_one_line = not (rest or first.cost or first.hp_pool)  # However many attacks it has, it pays and rolls once.
     attacks = [replace(first, count=first.count * piece.count)] if is_one_line else [first, *rest] * piece.count
     return attacks if others == clauses else _standing_in(attacks)
 

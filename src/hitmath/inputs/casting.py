@@ -31,6 +31,7 @@ _NUMBERS = {
 _BONUS = re.compile(r"([+-][0-9]{1,6}) damage")
 _PRICE = re.compile(r"at will|[0-9]+ uses?|recharge .*|costs .*")
 _DC_OVER_BONUS = 8
+_POOL = " hp in all"
 
 
 def spell_named(name: str, caster: Creature, rules: Ruleset) -> Spell | None:
@@ -192,6 +193,8 @@ def _turn(cast: Cast, clauses: list[str], rules: Ruleset, dialect: str | None) -
         else:
             takers = saving if words.startswith("save ") else alike
         for line in takers:
+            if words.endswith(_POOL):  # The table has rolled it.
+                line[:] = [one for one in line if not one.endswith(_POOL)]
             line.append(clause)
             if words == "self" and "ally" in line:
                 line.remove("ally")

@@ -12,8 +12,10 @@ from hitmath.model.effect import Effect, Save
 from hitmath.model.words import STANDARD, Vocabulary
 
 When: TypeAlias = Literal[
-    "main", "save", "on hit", "on crit", "on miss", "once", "once on crit", "sneak attack", "heal", "temp hp"
+    "main", "instead", "save", "on hit", "on crit", "on miss", "once", "once on crit", "sneak attack", "heal", "temp hp"
 ]
+INSTEAD = "instead"
+"""A clause that takes the place of the main damage, while its maker has a state."""
 GAINS = ("heal", "temp hp")
 """The clauses whose dice the target gains."""
 HITS_NEEDED = {f"if {count} hits": count for count in (2, 3, 4)}
@@ -22,6 +24,7 @@ ANOTHER = "if hit another"
 """The flag of a line that needs a hit on some other target from the line before it."""
 JOINED = "same hit"
 """The flag of a line that adds to the turn's first hit, and is no hit of its own."""
+IMMUNE_TO = "immune to "
 ROLLED = "rolled"
 """The flag of an attack whose `to_hit` is the total that the table rolled."""
 
@@ -166,7 +169,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     only_if: str = ""
     """A state that the attacker or the target must have."""
     most_hp: int | None = None
-    """It is made only on a target with so many hit points or fewer."""
+    """It is made only on a target with so many hit points or fewer. With a pool, the most that can be rolled."""
     against: tuple[str, ...] = ()
     not_against: tuple[str, ...] = ()
     """Types of creature."""
@@ -177,6 +180,12 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     """A target of this challenge rating or lower dies in place of taking its effects."""
     dispel: int | None = None
     """It ends spells up to its `level`, and higher ones by a check with this bonus."""
+    hp_pool: Expr | None = None
+    """It reaches creatures with so many hit points in all, the weakest first."""
+    unless: tuple[str, ...] = ()
+    """It passes over a target with one of these states, or with an immunity: `immune to charmed`."""
+    capped: bool = False
+    """It cannot be made on more than its `targets`."""
 
     @staticmethod
     def parse(text: str, dialect: str | None = None, words: Vocabulary = STANDARD) -> "Attack":
@@ -198,7 +207,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     @property
     def is_choosy(self) -> bool:
         """Whether it is made only on some targets."""
-        return bool(self.only_if or self.most_hp or self.against or self.not_against)
+        return bool(self.only_if or self.most_hp or self.against or self.not_against or self.unless)
 
     @property
     def asks_what_it_meets(self) -> bool:
@@ -264,12 +273,13 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
             self.regains and f"regain {self.regains}",
             self.destroys is not None and f"destroys cr {written_cr(self.destroys)}",
             self.only_if and f"if {self.only_if}",
-            self.most_hp and f"if {self.most_hp} hp or fewer",
+            self.most_hp and (f"if {self.hp_pool} hp in all" if self.hp_pool else f"if {self.most_hp} hp or fewer"),
+            self.unless and f"unless {' or '.join(self.unless)}",
             self.against and f"against {' and '.join(self.against)}",
             self.not_against and f"not against {' and '.join(self.not_against)}",
             self.save_disadvantage_against
             and f"save disadvantage against {' and '.join(self.save_disadvantage_against)}",
-            self.targets and ("1 target" if self.targets == 1 else f"{self.targets} targets"),
+            self.targets and write_targets(self.targets, self.capped),
             *map(str, self.ignores),
             *(f"always {effect}" for effect in self.always),
             *(f"on fail {effect}" for effect in self.on_fail),
@@ -326,3 +336,7 @@ def _words(*words: str) -> str:
 
 def write_uses(count: int) -> str:
     return "1 use" if count == 1 else f"{count} uses"
+
+
+def write_targets(count: int, capped: bool = False) -> str:
+    return _words("up to" if capped else "", "1 target" if count == 1 else f"{count} targets")

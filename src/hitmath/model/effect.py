@@ -37,6 +37,8 @@ class Duration(Struct, frozen=True):
     """It ends when the target takes damage."""
     peaceful: bool = False
     """It ends when the target attacks, or makes any other line on a foe."""
+    buoyed: bool = False
+    """It ends when the target has no temporary hit points left, and they end with it."""
 
     def __str__(self) -> str:
         limits = []
@@ -50,6 +52,8 @@ class Duration(Struct, frozen=True):
             limits.append("until hurt")
         if self.peaceful:
             limits.append("until it attacks")
+        if self.buoyed:
+            limits.append("while temp hp last")
         if self.save_ends:
             limits.append(f"{self.save or 'save'} ends")
         if self.turns == 1:

@@ -47,7 +47,7 @@ CREATURE_TYPES = (
 STATES = (
     *("antimagic", "concentrating", "object", "raging"),
     *CONDITIONS[: CONDITIONS.index("unconscious") + 1],
-    *("baned", "blessed", "burning", "dodging", "half cover", "three-quarters cover"),
+    *("baned", "blessed", "bloodied", "burning", "dodging", "half cover", "three-quarters cover"),
     *("cover", "cowering", "dazed", "dazzled", "entangled", "exhausted", "fatigued", "flat-footed", "helpless"),
     *("confused", "fascinated", "nauseated", "panicked", "pinned", "shaken", "sickened", "staggered"),
 )

@@ -11,7 +11,7 @@ from hitmath.model.attack import JOINED, ROLLED, Attack
 from hitmath.model.defense import Defense
 from hitmath.model.dice import bounds
 from hitmath.model.effect import Effect, Save
-from hitmath.rules import checks, hindrances, reactions, spending, targets
+from hitmath.rules import checks, hindrances, reactions, spending, targets, wounds
 from hitmath.rules.conditions import BLINDED, COVER, GRAPPLED, INVISIBLE, RAGING
 from hitmath.rules.damage.critical import immune_to_criticals
 from hitmath.rules.damage.facts import Facts, facts_of, reach_of
@@ -57,6 +57,8 @@ class Aim:
         self.scene, self.line, self.attack = scene, line, line.attack
         self.who, self.victim, self.known = who, victim, known
         self.guard, self.own = scene.guard(victim), scene.guard(who) if known else UNGUARDED
+        if self.own.waits_for_wounds:
+            self.own = wounds.guard_of(scene, who, attacking=True)
         self.met = scene.statuses[victim].outward
         self.told = scene.aims_at(victim)
         facts = facts_of(scene.rules, self.attack)
@@ -111,6 +113,7 @@ class Aim:
             line=on_landing(attack),
             spoils=present.spoils,
             destroys=attack.destroys is not None and targets.is_weak_enough(scene, self.victim, attack.destroys),
+            instead=spending.in_place_of_main(scene, self.who, attack, self.known) if line.limited else None,
         )
 
     def _joins_a_critical(self, is_stated: bool) -> bool:
@@ -125,7 +128,7 @@ class Aim:
         return lasting(self.scene.rules, effect, self.who, self.victim, save, facts, self.attack.level)
 
     def _circumstances(self, facts: Facts, known: bool) -> _Circumstances:
-        attack, guard, own = self.attack, self.guard, self.scene.guard(self.who) if known else UNGUARDED
+        attack, guard, own = self.attack, self.guard, self.own if known == self.known else self.scene.guard(self.who)
         if not guard.modifies and not own.modifies:
             return _ORDINARY
         rolled = attack.to_hit is not None and not self.told.outcome

@@ -1,5 +1,6 @@
 """Brings a creature into a scene with the states that it is given, and switches states on and off."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from hitmath.errors import HitmathError, NotationError, listed, quote, suggest
 from hitmath.model.creature import Creature
 from hitmath.model.effect import Effect
 from hitmath.rules import dying, effects
-from hitmath.rules.body import DEPTHS, UNKNOWN, Body, stands
+from hitmath.rules.body import DEPTHS, UNKNOWN, Body, Change, stands
 from hitmath.rules.conditions import DEAD, EXHAUSTION, exhaustion_level
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.scene import Event, Scene
@@ -52,6 +53,10 @@ def status_of(sheet: Sheet, creature: Creature, who: int, last: bool = False) ->
 class _Arrival(Scene):
     notes: tuple[str, ...] = ()
 
+    def change(self, who: int, change: Change, depths: Sequence[Depth]) -> Depth:
+        """Its hit points stay as they were given."""
+        return self.statuses[who].depth
+
     def tell(self, event: Event) -> None:
         if event.kind == "immune":
             self.notes += (f"The creature is immune, so it is not taken to be {event.name}.",)
@@ -93,6 +98,7 @@ def reassess(scene: Scene, who: int, creature: Creature, body: Body, failures: i
     if revives and status.dead:
         status = replace(status, dead=False, failures=0)
     dying.review(scene, who, status if failures is None else replace(status, failures=min(failures, dying.DEATH_SAVES)))
+    effects.end_with_temporary(scene, who)
 
 
 def known_states(sheet: Sheet, status: Status) -> list[str]:

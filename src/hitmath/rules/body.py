@@ -205,6 +205,11 @@ class GrantTemporary(Change, frozen=True):
         return _with_temporary(body, self.amount)
 
 
+class LoseTemporary(Change, frozen=True):
+    def apply(self, creature: Creature, body: Body, harm: Harm) -> Body:
+        return replace(body, temp_hp=0)
+
+
 class Restore(Change, frozen=True):
     """A night's rest: it ends a drain, and may heal every wound."""
 

@@ -1,8 +1,9 @@
 """Attack rolls, saves and the other rolls that decide how a hit lands."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from hitmath.errors import HitmathError
@@ -11,6 +12,7 @@ from hitmath.model.defense import Defense
 from hitmath.model.dice import Expr, add, bounds
 from hitmath.model.effect import Save
 from hitmath.model.words import SAVES
+from hitmath.rules import wounds
 from hitmath.rules.body import Body, Harm
 from hitmath.rules.conditions import COVER, HELPLESS
 from hitmath.rules.damage.operations import Amount
@@ -97,11 +99,22 @@ def _dex_bonus(creature: Creature) -> int | None:
     return creature.ac - creature.flat_footed_ac
 
 
+class Short(Struct, frozen=True):
+    """The result of a save that has failed by so little that a boost could turn it."""
+
+    by: int
+
+    def __bool__(self) -> bool:
+        return False
+
+
 class SaveRoll(Roll, frozen=True, kw_only=True):
     ability: str = ""
     """None for a death save."""
     naturals: bool = False
     """A 1 always fails, and a 20 always succeeds."""
+    reach: int = 0
+    """A failure by up to this much is `Short`."""
 
     def numbers(self, creature: Creature, harm: Harm, body: Body) -> tuple[Amount, Amount]:
         return (self.ability and creature.save_bonus(self.ability)) or 0, self.dc(creature, harm)
@@ -112,7 +125,13 @@ class SaveRoll(Roll, frozen=True, kw_only=True):
     def result(self, natural: int, margin: int) -> Any:
         if self.naturals and natural in (1, 20):
             return natural == 20
-        return margin >= 0
+        return Short(-margin) if -self.reach <= margin < 0 else margin >= 0
+
+    def margins(self) -> tuple[int, int]:
+        return -self.reach - 1, 0
+
+    def possible(self) -> Sequence[Any]:
+        return (*self.results, *map(Short, range(1, self.reach + 1))) if self.reach else self.results
 
     def assumed(self, creature: Creature, whose: str = "target") -> str:
         if self.ability and creature.save_bonus(self.ability) is None:
@@ -191,7 +210,10 @@ _EDGES = ("save advantage", "save disadvantage")
 
 
 def _on_save(scene: Scene, who: int, kind: str, ability: str) -> list[Defense]:
-    return [one for one in scene.guard(who).all(kind) if bears_on(one, ability)]
+    guard = scene.guard(who)
+    if guard.waits_for_wounds and any(one.kind == kind for one, _ in guard.off):
+        guard = wounds.guard_of(scene, who)
+    return [one for one in guard.all(kind) if bears_on(one, ability)]
 
 
 def bears_on(modifier: Defense, ability: str) -> bool:
@@ -227,29 +249,64 @@ def falls_short(
         scene.settled(who, f"{foregone[1]}, the {name}", foregone[0])
         return int(not foregone[0])
     roll = save_roll(scene, who, save, flags, magic, name)
+    if not grades:
+        return int(not roll_save(scene, roll))
     short = _shortfall(scene, roll, grades)
-    for reroll in scene.guard(who).all("save reroll") if short else ():
-        if short and can_pay(scene, who, reroll.cost):
-            pay(scene, who, reroll.cost)
-            bonus = bonus_of((), roll.bonus, reroll.amount or 0)
-            short = _shortfall(scene, replace(roll, name=f"rerolled {name}", bonus=bonus), grades)
+    for again in _rerolls(scene, roll) if short else ():
+        if not (short := _shortfall(scene, again, grades)):
+            break
     return short
 
 
 def _shortfall(scene: Scene, roll: SaveRoll, grades: Sequence[int]) -> int:
-    """A boost is spent on a failure that it could turn."""
+    reach = with_reach(scene, roll).reach
+    short = scene.roll(GradedSave(**asdict(roll), grades=tuple(sorted({*range(1, reach + 2), *grades}))))
+    if 0 < short <= reach:
+        short = _boost(scene, roll, short)
+    return max([grade for grade in (0, 1, *grades) if grade <= short])
+
+
+def roll_save(scene: Scene, roll: SaveRoll) -> Any:
+    """Its result, after any boost and reroll."""
+    result = scene.roll(with_reach(scene, roll))
+    return result if roll.passes(result) else second_chances(scene, roll, result)
+
+
+def with_reach(scene: Scene, roll: SaveRoll) -> SaveRoll:
+    """The roll, telling apart the failures that a boost at hand could turn."""
     boosts = scene.guard(roll.who).all("save boost")
     boost = boost_at_hand(scene, roll.who, boosts) if boosts else None
-    if not boost and not grades:
-        return int(not scene.roll(roll))
-    dice = (boost and boost.bonus) or 0
-    reach = bounds(dice)[1]
-    short = scene.roll(GradedSave(**asdict(roll), grades=tuple(sorted({*range(1, reach + 2), *grades}))))
-    if boost and 0 < short <= reach:
-        spend_boost(scene, roll.who, boost)
-        name = f"boost to the {roll.name}"
-        short = -scene.roll(Reach(name=name, who=roll.who, need=short, die=None, bonus=dice, short=short - 1))
-    return max([grade for grade in (0, 1, *grades) if grade <= short])
+    return replace(roll, reach=bounds(boost.bonus or 0)[1]) if boost else roll
+
+
+def second_chances(scene: Scene, roll: SaveRoll, result: Any) -> Any:
+    """What becomes of a failed save. A boost is spent only on a failure that it could turn."""
+    result = _boosted(scene, roll, result)
+    for again in () if roll.passes(result) else _rerolls(scene, roll):
+        if roll.passes(result := _boosted(scene, again, scene.roll(with_reach(scene, again)))):
+            break
+    return result
+
+
+def _boosted(scene: Scene, roll: SaveRoll, result: Any) -> Any:
+    return roll.stated(not _boost(scene, roll, result.by)) if isinstance(result, Short) else result
+
+
+def _boost(scene: Scene, roll: SaveRoll, short: int) -> int:
+    """By how much the save still falls short."""
+    boost = boost_at_hand(scene, roll.who, scene.guard(roll.who).all("save boost"))
+    assert boost and boost.bonus
+    spend_boost(scene, roll.who, boost)
+    name = f"boost to the {roll.name}"
+    return -int(scene.roll(Reach(name=name, who=roll.who, need=short, die=None, bonus=boost.bonus, short=short - 1)))
+
+
+def _rerolls(scene: Scene, roll: SaveRoll) -> Iterator[SaveRoll]:
+    """Each is paid for as it is taken."""
+    for reroll in scene.guard(roll.who).all("save reroll"):
+        if can_pay(scene, roll.who, reroll.cost):
+            pay(scene, roll.who, reroll.cost)
+            yield replace(roll, name=f"rerolled {roll.name}", bonus=bonus_of((), roll.bonus, reroll.amount or 0))
 
 
 def has_legendary_resistance(scene: Scene, who: int) -> bool:

@@ -35,7 +35,7 @@ Conditions: TypeAlias = Mapping[str, Condition]
 
 INCAPACITATED, UNCONSCIOUS, PRONE, HELPLESS = "incapacitated", "unconscious", "prone", "helpless"
 CONCENTRATING, RAGING, EXHAUSTION = "concentrating", "raging", "exhaustion"
-BLINDED, INVISIBLE, DEAD = "blinded", "invisible", "dead"
+BLINDED, INVISIBLE, DEAD, BLOODIED = "blinded", "invisible", "dead", "bloodied"
 GRAPPLED, COVER = "grappled", ("cover", "half cover", "three-quarters cover")
 HELD_FAST = (GRAPPLED, "restrained", "pinned")
 """These keep a prone creature from standing."""
@@ -46,7 +46,7 @@ _EXPOSED = "incapacitated; attacked with advantage; fails saves (str and dex)"
 _RAGE = "resistance (bludgeoning, piercing and slashing) [rage]"
 _LEVELS = range(1, DEADLY_EXHAUSTION)
 
-_EVERYWHERE = dict.fromkeys(("antimagic", "burning", "charmed", "deafened", "grappled"), Condition()) | {
+_EVERYWHERE = dict.fromkeys(("antimagic", BLOODIED, "burning", "charmed", "deafened", "grappled"), Condition()) | {
     "bleed": Condition(only_worst=True, cured=True),
     CONCENTRATING: Condition(ended_by=(INCAPACITATED,), lost="concentration-lost"),
 }

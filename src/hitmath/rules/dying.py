@@ -30,6 +30,7 @@ from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Event, Fact, Scene, TrialKind
 from hitmath.rules.sheet import Sheet
 from hitmath.rules.status import EMPTIED, Depth, Status, Use
+from hitmath.rules.wounds import Bloodied
 
 AT_ZERO = ("leaves 1 hp", "kills at 0")
 """The flags of a line that change what happens at 0 hit points."""
@@ -64,13 +65,6 @@ class WholeMaximum(Fact, frozen=True):
 
     def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
         return harm.total >= maximum(creature, body)
-
-
-class _Bloodied(Fact, frozen=True):
-    reads = "body"
-
-    def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
-        return (2 * body.hp <= maximum(creature, body)) & (creature.max_hp is not None)
 
 
 DAMAGED = AtLeast(1)
@@ -356,7 +350,7 @@ def regeneration_of(rules: Ruleset, guard: Guard, stopped: bool) -> Regenerate |
 
 def _rally(scene: Scene, who: int, amount: int) -> None:
     scene.assume(NO_MAXIMUM.format("it never rallies"), who, "max_hp")
-    if scene.holds(who, _Bloodied()):
+    if scene.holds(who, Bloodied()):
         heal(scene, who, Regenerate(amount))
         scene.tell(Event("regains", who))
 

@@ -7,10 +7,12 @@ from msgspec.structs import replace
 from hitmath import limits
 from hitmath.errors import LimitError
 from hitmath.model.attack import Attack
+from hitmath.model.creature import Creature
 from hitmath.model.defense import BOOSTS
 from hitmath.model.dice import bounds
 from hitmath.model.effect import UNTIL_ENDED, Effect, Save
 from hitmath.model.words import DEADLY_EXHAUSTION
+from hitmath.rules.body import Body, Harm, LoseTemporary
 from hitmath.rules.conditions import (
     CONCENTRATING,
     EXHAUSTION,
@@ -20,9 +22,10 @@ from hitmath.rules.conditions import (
     RAGING,
     exhaustion_level,
 )
+from hitmath.rules.damage.operations import Amount
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.guard import ON_ITS_ATTACKS
-from hitmath.rules.scene import Event, EventKind, News, NewsKind, Roll, Scene
+from hitmath.rules.scene import Event, EventKind, Fact, News, NewsKind, Roll, Scene
 from hitmath.rules.status import EMPTIED, NOBODY, Lasting, Status
 from hitmath.text.notation.defenses import parse_grants
 
@@ -65,6 +68,7 @@ def lasting(
         fragile=lasts.fragile,
         peaceful=lasts.peaceful,
         level=level or 0,
+        buoyed=lasts.buoyed,
     )
 
 
@@ -153,7 +157,26 @@ def end(scene: Scene, who: int, ends: Callable[[Lasting], bool]) -> None:
             condition = scene.rules.conditions.get(effect.name)
             kind: EventKind = "stays" if effect.name in remaining else "ends"
             scene.tell(Event(kind, who, effect.name, effect, condition.lost if condition else ""))
+        if any(effect.buoyed for effect in ended) and scene.has_hit_points(who):
+            scene.change(who, LoseTemporary(), (status.depth,))
         put(scene, who, left)
+
+
+class _HasTemporary(Fact, frozen=True):
+    reads = "body"
+
+    def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
+        return body.temp_hp > 0
+
+
+def end_with_temporary(scene: Scene, who: int) -> None:
+    """SRD 5.1, Wild Shape: a form ends when its hit points are gone."""
+    if not (buoyed := [effect for effect in scene.statuses[who].effects if effect.buoyed]):
+        return
+    if not scene.has_hit_points(who):
+        scene.assume(f"A creature that never drops is taken to keep {buoyed[0].name}.")
+    elif not scene.holds(who, _HasTemporary()):
+        end(scene, who, lambda effect: effect.buoyed)
 
 
 def end_state(scene: Scene, who: int, name: str) -> None:

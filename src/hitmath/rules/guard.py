@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from hitmath.model.defense import NOTES, Defense
 from hitmath.model.traits import TRAITS
 from hitmath.model.words import ENERGY
+from hitmath.rules.conditions import BLOODIED
 from hitmath.text.notation.costs import RESOURCES
 from hitmath.text.notation.modifiers import BONUSES, MODIFIERS, OVER_TIME, TAGGING
 
@@ -40,6 +41,7 @@ class Guard:
         self.only_lessens = all(kind in ARITHMETIC for kind in self._kinds) and not off
         """Whether it only changes amounts, and has no say in how a hit lands or in what follows."""
         self.cares_for_source = any(map(_cares_for_source, defenses))
+        self.waits_for_wounds = any(BLOODIED in one.only_if and is_modifier(one) for one, _ in off)
 
     @cached_property
     def for_damage(self) -> "Guard":

@@ -34,6 +34,7 @@ def guard_from(rules: Ruleset, effects: Iterable[Effect]) -> Guard:
 def named_states(sheet: Sheet, status: Status, attacks: Iterable[Attack]) -> set[str]:
     """The states that a defense or an attack asks about."""
     asked = {name for attack in attacks for name in (*attack.advantage_if, *attack.ends, attack.only_if) if name}
+    asked.update([name for attack in attacks for name in attack.unless])
     asked.update([damage.only_if for attack in attacks for damage in attack.damage if damage.only_if])
     granted = [Lasting(effect.name, effect.grants) for attack in attacks for effect in attack.effects if effect.grants]
     return asked.union(situations(sheet.everything(replace(status, effects=(*status.effects, *granted)))))
@@ -124,7 +125,13 @@ def comes_back(rules: Ruleset, guard: Guard) -> bool:
 @lru_cache(maxsize=4096)
 def only_counts_down(sheet: Sheet, status: Status = FRESH) -> bool:
     """Whether it drops for good as soon as the damage adds up to its hit points, as far as its own traits go."""
-    return needs_its_hit_points_in_damage(sheet, status) and not any(map(_upsets_the_count, sheet.everything(status)))
+    is_steady = _ignores_its_wounds(status) and needs_its_hit_points_in_damage(sheet, status)
+    return is_steady and not any(map(_upsets_the_count, sheet.everything(status)))
+
+
+def _ignores_its_wounds(status: Status) -> bool:
+    """Whether it meets attacks alike however few hit points it has left, temporary ones included."""
+    return not any(effect.buoyed for effect in status.effects)
 
 
 @lru_cache(maxsize=4096)
@@ -150,6 +157,7 @@ def falls_for_good(sheet: Sheet, status: Status) -> bool:
     """Whether nothing answers a wound: no trait keeps it up, heals it by a hit, or brings it back from 0."""
     answers = [one for one in sheet.everything(status) if _upsets_the_count(one)]
     only_heals = all(one.kind == "regeneration" and not one.from_zero for one in answers)
+    only_heals = only_heals and _ignores_its_wounds(status)
     return only_heals and sheet.rules.regeneration == "stoppable" and needs_its_hit_points_in_damage(sheet, status)
 
 

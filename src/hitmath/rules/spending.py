@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from hitmath.errors import quote
-from hitmath.model.attack import Attack, Cost
-from hitmath.rules.conditions import OF_THE_ATTACKER, OF_THE_TARGET
+from hitmath.model.attack import INSTEAD, Attack, Cost
+from hitmath.rules.conditions import BLOODIED, OF_THE_ATTACKER, OF_THE_TARGET
 from hitmath.rules.damage.shape import BEST_OF, Landing, lands
 from hitmath.rules.guard import Guard
 from hitmath.rules.lines import CONDITIONAL, STANDING_IN, Line
 from hitmath.rules.scene import Scene
 from hitmath.rules.status import Use
+from hitmath.rules.wounds import attacks_bloodied
 
 EDGES = ("advantage", "disadvantage")
 _BACK: dict[str, Literal["turn", "short", "long"]] = {"each turn": "turn", "short rest": "short", "": "long"}
@@ -114,6 +115,8 @@ def left_out(scene: Scene, who: int, line: Line, states: frozenset[str], unsuite
     chosen = False
     for place, damage in enumerate(line.attack.damage if line.limited else ()):
         chosen = chosen and damage.fallback
+        if damage.when == INSTEAD:  # It never lands as a clause of its own.
+            gone.add(place)
         if damage.only_if and damage.only_if not in states and not chosen:
             if damage.only_if not in EDGES and place not in gone:
                 scene.assume(lacking_state(damage.only_if))
@@ -122,6 +125,20 @@ def left_out(scene: Scene, who: int, line: Line, states: frozenset[str], unsuite
             gone.add(place)
         chosen = chosen or place not in gone
     return frozenset(gone)
+
+
+def in_place_of_main(scene: Scene, who: int, attack: Attack, known: bool) -> int | None:
+    """The place of the first `instead` whose state its maker has."""
+    for place, damage in enumerate(attack.damage):
+        if damage.when != INSTEAD:
+            continue
+        if known and damage.only_if in scene.guard(who).states:
+            return place
+        if damage.only_if != BLOODIED:
+            scene.assume(lacking_state(damage.only_if))
+        elif attacks_bloodied(scene, who, known):
+            return place
+    return None
 
 
 def lacking_state(state: str) -> str:

@@ -53,6 +53,8 @@ class Lasting(_Value, frozen=True):
     """It ends when its bearer attacks."""
     level: _Count = 0
     """Of the spell that brought it."""
+    buoyed: bool = False
+    """It ends with its bearer's temporary hit points, and they with it."""
 
     @property
     def is_plain(self) -> bool:
@@ -85,6 +87,8 @@ class Progress(_Value, frozen=True):
     """The same of the line before."""
     first_crit: bool = False
     """The first hit was critical."""
+    hp_left: _Count | None = None
+    """Of the pool of hit points that this line has rolled."""
 
 
 class Status(_Value, frozen=True):

@@ -18,7 +18,7 @@ from hitmath.rules.damage.critical import weapon_part
 from hitmath.rules.damage.operations import Amount, at_most
 from hitmath.rules.damage.shape import Landing
 from hitmath.rules.damage.triggers import Trigger
-from hitmath.rules.effects import VEX, begin, dispel, end, end_state, grants, pile_on
+from hitmath.rules.effects import VEX, begin, dispel, end, end_state, end_with_temporary, grants, pile_on
 from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Due, Event, Scene
 from hitmath.rules.sheet import Sheet
@@ -56,6 +56,8 @@ class Strike(Struct, frozen=True, cache_hash=True):
     """The temporary hit points that the attacker gains if the victim drops."""
     destroys: bool = False
     """The victim dies in place of taking an effect."""
+    instead: int | None = None
+    """The place of the clause whose dice stand in for the main damage."""
 
     def guard(self, victim: Sheet) -> Guard:
         return victim.guard(self.met).for_damage
@@ -63,15 +65,20 @@ class Strike(Struct, frozen=True, cache_hash=True):
     def dealing(self, attack: Attack) -> Attack:
         """The line's attack with all that effects add. Their dice come after its own."""
         attack = tagged(attack, self.tags)
+        if self.instead is not None:
+            attack = _with_main(attack, attack.damage[self.instead].parts)
         for extra in self.extras:
             if extra.bonus is None:
                 attack = replace(attack, damage=(*attack.damage, Damage(extra.damage, "on hit")))
                 continue
             parts, place = list(attack.main), weapon_part(attack.main)
             parts[place] = replace(parts[place], amount=add((parts[place].amount, extra.bonus)))
-            main = Damage(tuple(parts))
-            attack = replace(attack, damage=tuple([main if one.when == "main" else one for one in attack.damage]))
+            attack = _with_main(attack, tuple(parts))
         return attack
+
+
+def _with_main(attack: Attack, parts: tuple[Part, ...]) -> Attack:
+    return replace(attack, damage=tuple([Damage(parts) if one.when == "main" else one for one in attack.damage]))
 
 
 def on_landing(attack: Attack) -> Attack:
@@ -121,6 +128,8 @@ def land(scene: Scene, strike: Strike, dealt: Dealt) -> None:
         dying.heal(scene, who, change, stabilizes="temp hp" not in gains, cures="heal" in gains)
     if any(effect.fragile for effect in scene.statuses[who].effects) and scene.holds(who, dying.DAMAGED):
         end(scene, who, lambda effect: effect.fragile)
+    if scene.statuses[who].effects:
+        end_with_temporary(scene, who)
     if strike.line is not _PLAIN and strike.landing.outcome != "miss":
         _mend(scene, strike)
     for effect, lasting in strike.brings:

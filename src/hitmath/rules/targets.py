@@ -1,34 +1,37 @@
 """Which of its targets a line is made on."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
 
 from hitmath.errors import listed
-from hitmath.model.attack import ANOTHER, Attack
+from hitmath.model.attack import ANOTHER, IMMUNE_TO, Attack, write_targets
 from hitmath.model.creature import Creature
+from hitmath.model.dice import Expr, bounds
 from hitmath.rules.body import Body, Harm
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.effects import immunity_to
 from hitmath.rules.lines import Line, hits_needed
-from hitmath.rules.scene import Fact, Scene
+from hitmath.rules.scene import Fact, Roll, Scene
 from hitmath.rules.spending import lacking_state, states_to_ask
 from hitmath.rules.status import Progress
+from hitmath.rules.wounds import has_at_most, least_that
 
 
-class _AtMost(Fact, frozen=True):
-    hp: int
-    reads = "body"
+class _PoolRoll(Roll, frozen=True, kw_only=True):
+    """Its result is its total."""
 
-    def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
-        return body.hp <= self.hp
+    def margins(self) -> tuple[int, int]:
+        return bounds(self.bonus)
 
+    def possible(self) -> Sequence[Any]:
+        least, most = bounds(self.bonus)
+        return range(least, most + 1)
 
-class _StartsAtMost(Fact, frozen=True):
-    """For a target that never drops."""
-
-    hp: int
-
-    def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
-        return creature.hp is not None and creature.hp <= self.hp
+    def result(self, natural: int, margin: int) -> Any:
+        return margin
 
 
 class _IsOneOf(Fact, frozen=True):
@@ -99,6 +102,11 @@ def _suits(scene: Scene, who: int, line: Line, victim: int) -> bool:
     if attack.only_if and attack.only_if not in states_to_ask(scene.guard(who), scene.guard(victim)):
         scene.assume(lacking_state(attack.only_if))
         return False
+    guard = scene.guard(victim)
+    for name in attack.unless:
+        if guard.stops(name.removeprefix(IMMUNE_TO)) if name.startswith(IMMUNE_TO) else name in guard.states:
+            _pass_over(scene, line, f"It passes over a target that is {name}.")
+            return False
     if attack.against and scene.holds(victim, _IsOneOf(("",))):
         scene.assume(f"The target's type is not known, and is taken to be {attack.against[0]}.")
     elif attack.against and not scene.holds(victim, _IsOneOf(attack.against)):
@@ -119,8 +127,40 @@ def _pass_over(scene: Scene, line: Line, why: str) -> None:
 
 def _is_low(scene: Scene, line: Line, victim: int) -> bool:
     attack = line.attack
-    at_most = _AtMost if scene.has_hit_points(victim) else _StartsAtMost
-    if attack.most_hp and not scene.holds(victim, at_most(attack.most_hp)):
+    if attack.most_hp and not attack.hp_pool and not has_at_most(scene, victim, attack.most_hp):
         _pass_over(scene, line, f"It works only while the target is known to have {attack.most_hp} HP or fewer.")
         return False
     return True
+
+
+def within_pool(scene: Scene, who: int, pool: Expr, victims: Sequence[int], last: bool) -> list[int]:
+    """SRD 5.1, Sleep: one roll, less the hit points of each that it reaches, from the fewest up.
+
+    A runner may bring the targets one at a time, so what is left is kept, unless these are the `last`.
+    """
+    progress = scene.statuses[who].progress or Progress()
+    if not victims:
+        return []
+    left = progress.hp_left
+    if left is None:
+        left = scene.roll(_PoolRoll(name="roll of hit points", who=victims[0], die=None, bonus=pool))
+    low = [one for one in victims if has_at_most(scene, one, left)]
+    reached = low
+    if not last and all(map(scene.has_hit_points, low)):
+        reached = []
+        for hp, one in sorted([(least_that(partial(has_at_most, scene, one), 0, left), one) for one in low]):
+            if hp <= left:
+                reached.append(one)
+                left -= hp
+        scene.update(who, progress=replace(progress, hp_left=left))
+    if len(reached) < len(victims):
+        scene.assume(f"A target is reached only if its hit points are known to fit in what is left of the {pool}.")
+    return [one for one in victims if one in reached]
+
+
+def too_many(attack: Attack, victims: Sequence[int]) -> str:
+    """A sentence, if the line cannot be made on so many."""
+    if not attack.capped or "self" in attack.flags or len(victims) <= (most := attack.targets or 1):
+        return ""
+    level = f" at level {attack.level}" if attack.level else ""
+    return f"That takes {write_targets(most, capped=True)}{level}, and not {len(victims)}."

@@ -114,11 +114,13 @@ class Open(_Acting, frozen=True):
 
     free: bool = False
     """It is made though it is spent."""
+    alone: bool = False
+    """Its line has one target in all."""
 
     def play(self, scene: Scene) -> list[Strike]:
         who, line, flags = self.who, self.line, self.line.attack.flags
         progress = scene.statuses[who].progress or Progress()
-        progress = replace(progress, hits=(), earlier_hits=progress.hits)
+        progress = replace(progress, hits=(), earlier_hits=progress.hits, hp_left=None)
         scene.update(who, progress=progress)
         stood_down = progress.made and ("otherwise" in flags or ("likewise" in flags and progress.skipping))
         missed = ("if hit" in flags and not progress.hit) or ("if crit" in flags and not progress.crit)
@@ -132,6 +134,8 @@ class Open(_Acting, frozen=True):
             made, unpaid = False, bool(line.attack.cost) or flags.isdisjoint(("otherwise", "likewise"))
         elif made:
             self._pay(scene)
+            if self.alone and line.attack.hp_pool:
+                made = bool(targets.within_pool(scene, who, line.attack.hp_pool, self.victims, last=True))
         elif "spell" in line.attack.tags and "likewise" not in flags and not stood_down:
             unpaid = missed or not self._pay_in_vain(scene)
         scene.update(who, progress=replace(progress, made=made or stood_down, skipping=not made, unpaid=unpaid))
@@ -172,6 +176,8 @@ class Swing(_Acting, frozen=True):
 
     def play(self, scene: Scene) -> list[Strike]:
         victims = self.living(scene, self.weighed) if self.is_made(scene) else ()
+        if self.line.attack.hp_pool and not self.weighed:
+            victims = targets.within_pool(scene, self.who, self.line.attack.hp_pool, victims, last=False)
         if victims and self.is_hindered(scene):
             hindrances.take_time(scene, self.who, self.line.attack)
         for victim in victims:
@@ -236,7 +242,7 @@ def acting(
         if line.gated:
             everyone = tuple(dict.fromkeys(victim for some in own for victim in some))
             weighed = len(everyone) == 1
-            steps.append(Step(Open(who, line, everyone, known, forced, free)))
+            steps.append(Step(Open(who, line, everyone, known, forced, free, weighed)))
         if line.concentrates:  # As it opens, it ends the spell that its `if` may ask for.
             line = replace(line, attack=replace(line.attack, only_if=""))
         swings = {some: Step(Swing(who, line, some, known, forced, weighed), attack) for some in set(own)}

@@ -58,12 +58,7 @@ OF_CLASS = {
         _F("Greater Divine Intervention", 0, 20, _ALL),
     ),
     "druid": (
-        _F(
-            "Wild Shape",
-            2,
-            0,
-            "The beast's hit points are temporary ones, and the shape outlasts them. AC, saves and spells stay.",
-        ),
+        _F("Wild Shape", 2, 0, "The beast's hit points are temporary ones. AC, saves and spells stay."),
         _F("Wild Shape", 0, 2, "The druid keeps its AC, saves and spells."),
         _F("Wild Resurgence", 0, 5, _ALL),
         _F("Elemental Fury", 0, 7),

@@ -55,7 +55,8 @@ def druid(hero: Hero, level: int, has: Features, _: Arm) -> None:
     cost = "" if "Archdruid" in has and not hero.revised else hero.rested_pool(uses, "wild shape")
     beast = open_shelf(BESTIARIES[hero.revised])[_BEASTS[max(start for start in _BEASTS if start <= level)]]
     gained, timing = (level, "bonus action") if hero.revised else (beast.max_hp, "")
-    shape = f'temp hp {gained}, always wild shape ({60 * (level // 2)} minutes), self, assumed "It is a {beast.name}."'
+    lasts = f"{60 * (level // 2)} minutes" + ("" if hero.revised else ", while temp hp last")
+    shape = f'temp hp {gained}, always wild shape ({lasts}), self, assumed "It is a {beast.name}."'
     hero.actions["Wild Shape"] = clauses(shape, timing, cost)
     hero.defenses.append("situation wild shape")
     lines = split_outside(beast.actions.get("Multiattack") or beast.actions["Bite"], ";")

@@ -102,6 +102,8 @@ class Table(Scene):
         self.current: Landed | None = None
         self._aimed: dict[int, Landed] = {}
         self._number = self._faces = 0
+        self._earlier: list[Check] = []
+        """Rolls that were made for a whole line, to go with its first result."""
         self._purposes: Counter[str] = Counter()
 
     def play(self, steps: Iterable[turn.Step]) -> None:
@@ -202,7 +204,7 @@ class Table(Scene):
                 self.current = owed.landed
                 owed.landed.result.triggers.remove(Trigger(owed.kind, owed.dc))
                 if trials.is_owed(self, owed.who, owed.kind):
-                    trials.conclude(self, owed.who, owed.kind, self.roll(roll))
+                    trials.conclude(self, owed.who, owed.kind, trials.result_of(self, roll))
                 self._fill_in(owed.landed)
         self.current = None
 
@@ -217,6 +219,8 @@ class Table(Scene):
 
     def aims_at(self, victim: int) -> Told:
         self.current = self._aimed[victim] = Landed(victim, self._number)
+        if self._earlier:
+            self.current.checks, self._earlier = self._earlier, []
         rulings = self._rulings(self.current)
         return Told(rulings.outcome, rulings.saved)
 
@@ -307,6 +311,8 @@ class Table(Scene):
                 self.current.before_saves = len(self.current.assumed)
             if is_save:
                 self.current.saves.append(check)
+        elif not is_save:
+            self._earlier.append(check)
 
     def settled(self, who: int, name: str, success: bool, is_save: bool = True) -> None:
         self.record(who, Check(name, [], 0, 0, 0, success), is_save)
@@ -333,4 +339,5 @@ class Table(Scene):
         """The result of an action none of whose lines was made."""
         landed = Landed(victim, result=(result := Result("miss", None, 0, {}, [], [], [], [])))
         self._fill_in(landed)
+        result.checks = self._earlier
         return result

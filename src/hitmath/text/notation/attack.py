@@ -8,11 +8,12 @@ from hitmath import limits
 from hitmath.errors import NotationError, quote
 from hitmath.model.attack import (
     GAINS,
+    INSTEAD,
     Attack,
     Damage,
     Turn,
 )
-from hitmath.model.dice import Product, Quotient, add, has_dice
+from hitmath.model.dice import Expr, Product, Quotient, add, has_dice
 from hitmath.model.effect import Effect
 from hitmath.model.words import STANDARD, Vocabulary
 from hitmath.text.notation.attack_rolls import changed
@@ -149,11 +150,14 @@ def _whole(clauses: Clauses, start: int) -> Attack:
     if problem := problem_with(attack, traded=trade is not None):
         raise clauses.scan.error(problem, start)
     if trade and attack.to_hit is not None:
-        first, *rest = attack.main
-        main = Damage((replace(first, amount=add((first.amount, trade[1]))), *rest))
-        damage = tuple(main if damage.when == "main" else damage for damage in attack.damage)
+        damage = tuple(_plus(one, trade[1]) if one.when in ("main", INSTEAD) else one for one in attack.damage)
         attack = replace(attack, damage=damage, to_hit=add((attack.to_hit, trade[0])))
     return attack
+
+
+def _plus(damage: Damage, amount: Expr) -> Damage:
+    first, *rest = damage.parts
+    return replace(damage, parts=(replace(first, amount=add((first.amount, amount))), *rest))
 
 
 def _half_again(damage: Damage) -> Damage:
@@ -162,4 +166,4 @@ def _half_again(damage: Damage) -> Damage:
         replace(part, amount=Quotient(Product((3, part.amount)), 2, "floor")) if has_dice(part.amount) else part
         for part in damage.parts
     ]
-    return replace(damage, parts=tuple(parts)) if damage.when in ("main", "save", *GAINS) else damage
+    return replace(damage, parts=tuple(parts)) if damage.when in ("main", INSTEAD, "save", *GAINS) else damage

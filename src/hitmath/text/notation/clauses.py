@@ -10,6 +10,8 @@ from hitmath.model.attack import (
     ANOTHER,
     GAINS,
     HITS_NEEDED,
+    IMMUNE_TO,
+    INSTEAD,
     JOINED,
     ROLLED,
     Boost,
@@ -18,6 +20,7 @@ from hitmath.model.attack import (
     Part,
     When,
 )
+from hitmath.model.dice import bounds
 from hitmath.model.effect import Effect
 from hitmath.model.words import UNTYPED
 from hitmath.text.notation.attack_rolls import bonus_without_a_sign, marked_critical, read_slashed
@@ -57,7 +60,9 @@ NO_EFFECT = "A duration follows an effect, as in: always poisoned (3 rounds)."
 _NO_FIRST_CHOICE = '"else" follows extra damage that can run out: on hit 3d8 radiant (2 uses), else 2d8 radiant.'
 _TWICE = "The attack already has a clause of this kind. Keep one."
 _TERMS = ("uses", "cost", "only_if", "against")
-_COUNTED = (*USES, "target", "targets")
+_TARGETS = ("target", "targets")
+_COUNTED = (*USES, *_TARGETS)
+_LARGEST_POOL = 1000
 
 
 class Clauses:
@@ -184,10 +189,16 @@ class Clauses:
         parts = read_damage(self.scan, None, read_effects_of_a_part)
         self.damage.append(Damage(parts, cast(When, phrase), **read_terms(self.scan, _TERMS)))
 
+    def instead(self, _: str) -> None:
+        parts = read_damage(self.scan, None, read_effects_of_a_part)
+        if not (terms := read_terms(self.scan, ("only_if",))):
+            raise self.scan.expected("the state that it needs", "For example: instead 1d6 piercing (if bloodied).")
+        self.damage.append(Damage(parts, "instead", **terms))
+
     def fallback(self, _: str) -> None:
         last = self.damage[-1] if self.damage else None
         has_terms = last and (last.uses or last.cost or last.only_if or last.against)
-        if not last or last.when in ("main", "save", *GAINS) or not (has_terms or last.when == "once"):
+        if not last or last.when in ("main", INSTEAD, "save", *GAINS) or not (has_terms or last.when == "once"):
             raise self.scan.error(_NO_FIRST_CHOICE, self.clause_start)
         self.extra(last.when if has_terms else "on hit")
         self.damage[-1] = replace(self.damage[-1], fallback=True)
@@ -219,10 +230,31 @@ class Clauses:
         self.put("destroys", 1 / self.scan.number("a challenge rating's divisor", 2, 8) if is_share else rating)
 
     def only_if(self, _: str) -> None:
-        if not self.scan.at_number():
-            return self.put("only_if", self.scan.name("a state, such as grappled", ()))
-        self.put("most_hp", self.scan.number("hit points", 1))
-        return self.scan.expect("hp or fewer", 'For example: "if 100 hp or fewer", "if 2 hits".')
+        scan, start = self.scan, self.scan.at
+        if not scan.at_number() and not at_dice(scan.token):
+            return self.put("only_if", scan.name("a state, such as grappled", ()))
+        if scan.at_number() and scan.peek(2) != "in":
+            self.put("most_hp", scan.number("hit points", 1))
+            return scan.expect("hp or fewer", 'For example: "if 100 hp or fewer", "if 2 hits".')
+        least, most = bounds(pool := read_sum(scan))
+        if not 1 <= least <= most <= _LARGEST_POOL:
+            raise scan.error(f"A pool holds from 1 to {_LARGEST_POOL:,} hit points.", start)
+        self.put("hp_pool", pool)
+        self.put("most_hp", most)
+        return scan.expect("hp in all", 'For example: "if 5d8 hp in all".')
+
+    def unless(self, _: str) -> None:
+        names: list[str] = []
+        while not names or self.scan.accept("or"):
+            opening = IMMUNE_TO if self.scan.accept(IMMUNE_TO.strip()) else ""
+            names.append(opening + self.scan.name("a state, such as unconscious", ("or", "and")))
+        self.append("unless", tuple(names))
+
+    def up_to(self, _: str) -> None:
+        if self.scan.peek() not in _TARGETS:
+            raise self.scan.expected("a number of targets", "For example: up to 3 targets.")
+        self.counted()
+        self.put("capped", True)
 
     def against(self, phrase: str) -> None:
         self.append(phrase.replace(" ", "_"), read_creature_types(self.scan))
@@ -323,6 +355,9 @@ OPENINGS: dict[str, Callable[[Clauses, str], None]] = {
     "regain": Clauses.regain,
     "destroys cr": Clauses.destroys,
     "if": Clauses.only_if,
+    "unless": Clauses.unless,
+    "up to": Clauses.up_to,
+    INSTEAD: Clauses.instead,
     **dict.fromkeys(("against", "not against", "save disadvantage against"), Clauses.against),
     **dict.fromkeys(MASTERIES, Clauses.mastery),
     "empowered": Clauses.empowered,

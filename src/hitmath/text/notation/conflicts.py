@@ -1,6 +1,6 @@
 """Finds the clauses of an attack that cannot go together."""
 
-from hitmath.model.attack import GAINS, JOINED, ROLLED, Attack
+from hitmath.model.attack import GAINS, INSTEAD, JOINED, ROLLED, Attack
 from hitmath.model.effect import Effect, Save
 
 ADVANTAGES = ("advantage", "disadvantage", "triple advantage")
@@ -28,6 +28,10 @@ def problem_with(attack: Attack, traded: bool) -> str:
         return 'Give "heal" and "temp hp" a line each, joined by a semicolon.'
     if attack.destroys is not None and not any(effect.grants for effect in attack.effects):
         return '"destroys" stands in for an effect with braces: DC 13 wis or turned {incapacitated}.'
+    if not attack.main and any(damage.when == INSTEAD for damage in attack.damage):
+        return f'"{INSTEAD}" needs main damage to take the place of.'
+    if attack.hp_pool and attack.count > 1:
+        return "A pool of hit points is rolled once. Give each roll a line of its own."
     if attack.best_of and not attack.main:
         return '"once best of" needs damage to roll again.'
     if len(attack.tags) < 2:

@@ -140,7 +140,7 @@ def _grants(scan: Scanner) -> str:
 
 
 def at_duration(scan: Scanner) -> bool:
-    opening = scan.peek() in ("save", "until", "concentration", "dc", "one") or scan.peek(2) in _ROUNDS
+    opening = scan.peek() in ("save", "until", "concentration", "dc", "one", "while") or scan.peek(2) in _ROUNDS
     return scan.token == "(" and opening
 
 
@@ -167,6 +167,8 @@ def _limited(scan: Scanner, lasts: Duration) -> Duration:
         return replace(lasts, fragile=True)
     if scan.accept("until it attacks"):
         return replace(lasts, peaceful=True)
+    if scan.accept("while temp hp last"):
+        return replace(lasts, buoyed=True)
     if scan.accept("until you drop"):
         return replace(lasts, gripped=True)
     if scan.token in ("save", "dc"):

@@ -41,6 +41,10 @@ _ANY_SAVE = pattern(r"\bsaving~throw|\bsaves?\b|(?<!escape~)\bdc~\d")
 _HURTS = pattern(r"[\d?]\)?~(?:\w+~){0,3}damage | damage~equal | half~(?:\w+~){0,3}damage | hit:~[\d?(]")
 _LOWERED = pattern(r"(?:hit~points?|hp)~max\w*~(?:\w+~){0,2}by~(?:an~amount|the|that|half)")
 _OR = pattern(rf"{AGAINST}(?:~or~|\.~{FAILURE}~)")
+_WHILE_SO = pattern(r"""
+    ~(?:if|when|while)~(?: (?P<enlarged>enlarged)
+        | (?P<bloodied> the~swarm~(?:is~bloodied|has~half~(?:of~)?its~(?:hit~points|hp)~or~(?:fewer|less)) ) )
+    (?=[.;]|$|~plus~|~and~)""")
 _MAGICAL = pattern(r"\b(?:this|the)~(?:attack|weapon|damage)~is~magical|\bthis~is~a~magic(?:al)?~(?:weapon~)?attack")
 
 
@@ -76,6 +80,7 @@ class _Action:
         self.clauses: list[str] = []
         self.notes: list[Defense] = []
         self.used: list[PrintedAmount] = []
+        self.alternatives: list[tuple[PrintedAmount, str]] = []
         self.brought: list[Effect] = []
         self.ongoing = lasting.ongoing(passage, self.amounts)
 
@@ -124,6 +129,9 @@ class _Action:
             if assumptions is not None and not leftovers.is_alternative(self.passage, amount):
                 self.use(amount, *assumptions)
                 self.add_rider(stake)
+        elif state := self.state_for(amount):
+            self.use(amount)
+            self.alternatives.append((amount, state))
         elif amount.limited:
             return
         elif found := _OUTCOME.fullmatch(lead):
@@ -134,6 +142,17 @@ class _Action:
             if assumptions is not None and not LATER.search(self.passage.after(amount.end)):
                 self.use(amount, *assumptions)
                 self.main = PrintedAmount(self.main.rolls + amount.rolls)
+
+    def state_for(self, amount: PrintedAmount) -> str:
+        """The state of its maker in which this takes the place of the hit's first damage, if it does."""
+        follows = len(self.used) == 1 and self.passage.text[self.used[0].end : amount.start] == " or "
+        found = _WHILE_SO.match(self.passage.text, amount.end) if follows and self.main.rolls else None
+        return (found.lastgroup or "") if found and all(roll.types for roll in amount.rolls) else ""
+
+    def instead(self) -> list[str]:
+        """What is printed after both the damage and its alternative goes with either."""
+        shared = self.main.rolls[len(self.used[0].rolls) :] if self.alternatives else ()
+        return [f"instead {PrintedAmount(amount.rolls + shared)} (if {state})" for amount, state in self.alternatives]
 
     def add_rider(self, stake: Stake) -> None:
         names = self.failure_effects(stake)
@@ -301,7 +320,7 @@ class _Action:
             notes.append(
                 unread("It lowers a hit point maximum, which is not applied", self.passage.quote(lowered.start()))
             )
-        clauses = [*self.opening, str(self.main), *self.clauses, *map(str, notes)]
+        clauses = [*self.opening, str(self.main), *self.instead(), *self.clauses, *map(str, notes)]
         clauses = list(dict.fromkeys(filter(None, clauses)))
         return ", ".join(dict.fromkeys([*clauses, *map(str, leftovers.unused_saves(self.passage, ", ".join(clauses)))]))
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hitmath import limits
 from hitmath.errors import HitmathError, NotationError, printable
-from hitmath.model.attack import Attack, Ignore, Turn
+from hitmath.model.attack import INSTEAD, Attack, Ignore, Turn
 from hitmath.model.words import STATES, Vocabulary
 from hitmath.text.notation.attack import parse_turn
 from hitmath.text.notation.scanner import PLAIN
@@ -68,7 +68,7 @@ def read_actions(block: Block, words: Vocabulary, spells: dict[str, str]) -> Dee
     notes: list[account.Note] = []
     for name, entry in entries.items():
         turn, entry, more = _read(entry._replace(text=without_idle(entry.text)), actions, words)
-        statements += more
+        statements += more + _situations(turn)
         if isinstance(turn, Turn):
             turn = timing.with_area(
                 Turn(tuple(_marked(one, entry, magic, ignored) for one in turn.attacks)), entries[name].text
@@ -145,6 +145,12 @@ def _read(entry: Entry, earlier: Actions, words: Vocabulary) -> tuple[Turn | str
     if turn := _parsed(whole, words):
         return turn, entry._replace(text=riders.text), riders.statements
     return read_action(entry.text, words), entry, []
+
+
+def _situations(turn: Turn | str | None) -> list[str]:
+    """The states in which it deals other damage, for those that are no condition."""
+    clauses = [damage for attack in turn.attacks for damage in attack.damage] if isinstance(turn, Turn) else []
+    return [f"situation {one.only_if}" for one in clauses if one.when == INSTEAD and one.only_if not in STATES]
 
 
 def _parsed(notation: str, words: Vocabulary) -> Turn | None:
