@@ -1,12 +1,14 @@
 """Each chart, defined once for files, notebooks and the web page."""
 
 import io
+import textwrap
 import warnings
 from collections.abc import Mapping
 from math import nan
 from os import PathLike
 from pathlib import Path
 from statistics import fmean
+from unicodedata import east_asian_width
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -17,6 +19,7 @@ from msgspec import Struct
 
 from hitmath.errors import HitmathError, quote
 from hitmath.model.creature import written_cr
+from hitmath.report.fonts import families_for
 from hitmath.report.odds import fate, short_names, span
 from hitmath.run.exact.levels import LevelRows
 from hitmath.run.exact.odds import ExactOdds
@@ -66,7 +69,7 @@ def odds_figure(builds: Mapping[str, ExactOdds], theme: Theme = LIGHT) -> Figure
         axes[1].set_ylim(-0.03, 1.03)
     for one in axes:
         one.yaxis.set_major_formatter(PercentFormatter(1))
-        one.xaxis.set_major_locator(MaxNLocator(int(theme.width * 1.3), integer=True))
+        one.xaxis.set_major_locator(MaxNLocator(int(theme.width * 1.6), steps=[1, 2, 5, 10], integer=True))
     return _finished(figure, theme)
 
 
@@ -208,17 +211,26 @@ def _label(axes: Axes, title: str, x: str, y: str) -> None:
 
 def _finished(figure: Figure, theme: Theme) -> Figure:
     handles, labels = figure.axes[0].get_legend_handles_labels()
-    across = max(1, int(theme.width * 10) // (max(map(len, labels)) + 7))
+    room = int(theme.width * 11)
+    across = max(1, room // (max(map(_width, labels)) + 9))
+    labels = [textwrap.fill(label, max(1, (room - 8) * len(label) // _width(label))) for label in labels]
     figure.legend(handles, labels, loc="outside lower left", frameon=False, ncols=across)
+    texts = figure.findobj(Text)
+    families = families_for("".join(text.get_text() for text in texts))
     # A name with $ in it is no formula. Wrapping pays no heed to `parse_math`, so a title escapes its own.
-    for text in figure.findobj(Text):
-        text.set(color=theme.ink, parse_math=text.get_wrap())
+    for text in texts:
+        text.set(color=theme.ink, fontfamily=families, parse_math=text.get_wrap())
     return figure
+
+
+def _width(text: str) -> int:
+    """In Latin letters, and at least one."""
+    return max(1, sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text))
 
 
 def _short(name: str, most: int = _LABEL) -> str:
     name = name.lstrip("_")  # A legend leaves out a label that starts with one.
-    return name if len(name) <= most else f"{name[: most - 1]}…"
+    return name if _width(name) <= most else f"{name[: (most - 1) * len(name) // _width(name)]}…"
 
 
 def saved(figure: Figure, path: str | PathLike[str] | None) -> Figure:
