@@ -192,3 +192,84 @@ def test_an_action_on_oneself_picks_its_maker_and_the_next_one_does_not(server, 
     expect(page.get_by_label("Target Grog")).to_be_checked()
     press(page, "Grog: Greataxe")
     expect(page.get_by_label("Target Grog")).not_to_be_checked()
+
+
+@pytest.mark.parametrize(
+    "attack",
+    [
+        "Grub: Multiattack #1",
+        "7 piercing",
+        "+30 to hit, 7 piercing",
+        "Bite. Melee Weapon Attack: +30 to hit, reach 5 ft., one target. Hit: 7 piercing damage.",
+    ],
+)
+def test_the_table_s_total_settles_the_attack_roll(fight, server, attack):
+    page = fight()
+    strike(page, attack, "Mira")
+    total = page.get_by_label("Total to hit")
+    total.fill("11")
+    expect(row(page, "Mira")).to_contain_text("Attack roll of 11 against 12: fails.")
+    total.fill("12")
+    total.press("Enter")
+    expect(page.locator("#log .struck b")).to_have_text("7")
+    assert saved(server, "hp") == [40, 43, 30]
+    expect(total).to_have_value("")
+
+
+def test_a_total_is_offered_for_one_attack_and_gives_way_to_a_d20(fight):
+    page = fight()
+    total, d20 = page.get_by_label("Total to hit"), page.locator("#composer").get_by_label("d20")
+    strike(page, "+5 to hit, 7 piercing", "Mira")
+    total.fill("1.5")
+    expect(total).to_have_attribute("aria-invalid", "true")
+    d20.fill("6")
+    expect(total).to_have_value("")
+    total.fill("19")
+    expect(d20).to_have_value("")
+    strike(page, "+5 to hit, 7 piercing, advantage", "Mira")
+    expect(page.locator("#composer .error")).to_contain_text("takes no total")
+    for attack in ("2x +5 to hit, 7 piercing", "DC 12 dex half, 7 fire"):
+        strike(page, "7 piercing", "Mira")
+        expect(total).to_be_visible()
+        strike(page, attack, "Mira")
+        expect(total).to_be_hidden()
+    expect(row(page, "Mira").locator(".hp b")).to_have_text("43")
+
+
+def test_the_table_s_damage_can_be_one_total(fight, server):
+    page = fight(defenses="resistance (fire)")
+    strike(page, "1d12+4 fire", "Mira")
+    dice = page.locator("#composer").get_by_label("Dice")
+    dice.fill("12")
+    expect_hp(page, [40, 42, 30])
+    page.get_by_label("Total damage").fill("12")
+    expect(dice).to_have_value("")
+    page.keyboard.press("Enter")
+    expect(page.locator("#log .struck b")).to_have_text("6")
+    assert saved(server, "hp") == [40, 44, 30]
+
+
+def test_it_says_when_a_side_is_down(server, visit):
+    start(server, {"do": "state", "targets": ["Tam"], "on": ["dead"]})
+    page = visit(server.link, **PHONE)
+    ending = page.locator("#ending p")
+    strike(page, "40 fire", "Grub")
+    expect_hp(page, [0, 50, 30])
+    expect(ending).to_be_hidden()
+    page.locator("#apply").tap()
+    expect(ending).to_have_text("Every foe is dead.")
+    expect(ending).to_be_in_viewport()
+    do(server, {"do": "undo"})
+    expect(ending).to_be_hidden()
+    do(server, hit("50 fire"))
+    expect(ending).to_have_text("The whole party is down. Not dead: Mira.")
+    press(page, "Next fight…")
+    expect(page.locator("#menu")).to_be_visible()
+
+
+def test_on_a_phone_a_name_stays_whole_beside_a_save(server, visit):
+    do(server, {"do": "add", "creature": "hobgoblin"})
+    page = visit(server.link, **PHONE)
+    strike(page, "DC 12 dex half, 7 fire", "Hobgoblin")
+    expect(page.get_by_label("Hobgoblin saved")).to_be_attached()
+    assert page.locator(".identity > b").bounding_box()["height"] < 30

@@ -1,8 +1,10 @@
 """Forecasts, and the parties and characters that go into them."""
 
+from pathlib import Path
+
 import pytest
 from devices import PHONE
-from fighting import ask, do, expect_hp, press, row, saved
+from fighting import add, ask, do, expect_hp, press, row, saved
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
@@ -116,3 +118,32 @@ def test_an_imported_character_keeps_what_the_form_does_not_show(page, server, t
     expect(page.locator("#character")).to_be_hidden()
     actions = creature(server, "Tam")["actions"]
     assert (actions["Ember"][:9], actions["Dagger"][:9]) == ("+8 to hit", "+7 to hit")
+
+
+def test_a_saved_name_that_starts_with_a_number_is_no_count(server, visit):
+    ask(server, "import", sheets=[{"name": "7 of Nine", "class": "fighter 5"}])
+    page = visit(server.link)
+    page.get_by_label("Creature to add").fill("7 of")
+    page.locator("#add").get_by_role("option", name="7 of Nine").click()
+    expect_hp(page, [44])
+    press(page, "Undo")
+    expect_hp(page, [])
+    add(page, "7 of nine")
+    assert saved(server, "name") == ["7 of Nine"]
+    page.get_by_role("link", name="Forecast").click()
+    enlist(page, "party", "7 of Nine")
+    enlist(page, "foes", "2 rats")
+    expect(page.locator("#forecast-fates tbody th")).to_have_text(["7 of Nine", "Rat, each of 2"])
+
+
+def test_a_number_that_is_pasted_with_a_stat_block_is_part_of_its_name(server, visit):
+    block = (Path(__file__).parents[1] / "samples/bog_hag_2014.txt").read_text().replace("Bog Hag", "9 Lives", 1)
+    page = visit(server.link, permissions=["clipboard-read", "clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", block)
+    field = page.get_by_label("Creature to add")
+    for typed in ("", "2 "):
+        field.fill(typed)
+        field.press("ControlOrMeta+v")
+        field.press("Enter")
+        expect(field).to_have_value("")
+    assert saved(server, "name") == ["9 Lives 1", "9 Lives 2", "9 Lives 3"]

@@ -317,7 +317,7 @@ def test_the_line_for_chat_names_the_target_and_house_rules_are_in_words(page):
     page.get_by_label("Round halves up").select_option("yes")
     click(page, "Use these rules")
     ask(page, "7 cold", "vrock")
-    expect(page.locator("#hit-result .house")).to_have_text("house rule: halves round up")
+    expect(page.locator("#hit-result .remark")).to_have_text("house rule: halves round up")
     expect(page.locator("#hit-result .step.change b")).to_have_text(["−3"])
     click(page, "Copy for chat")
     line = page.evaluate("navigator.clipboard.readText()")
@@ -329,3 +329,11 @@ def test_the_first_target_gives_way_under_rules_with_no_bestiary(page):
     page.locator("#rules").select_option("pf1")
     expect(field(page, "target")).to_have_value("DR 10/magic")
     expect(page.locator("#hit-result .overcome")).to_contain_text("overcome by magic")
+
+
+def test_a_step_that_changes_no_number_is_a_remark(page):
+    page.locator("#hit-attack").fill("+5 to hit, 1d8 slashing, melee")
+    page.locator("#hit-target").fill("ogre")
+    page.locator("#target-chips").get_by_role("button", name="paralyzed").click()
+    expect(page.locator("#hit-result .remark")).to_have_text("paralyzed: the hit is critical")
+    expect(page.locator("#hit-result .type")).to_have_text(["slashing"])

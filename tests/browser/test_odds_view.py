@@ -262,3 +262,12 @@ def test_the_first_target_gives_way_under_rules_with_no_bestiary(page):
     page.locator("#rules").select_option("pf1")
     expect(page.locator("tbody tr")).to_have_count(13)
     expect(page.locator(".error")).to_have_count(0)
+
+
+def test_builds_are_averaged_over_the_levels_that_all_of_them_have(shared_server, visit):
+    page = visit(f"{shared_server.link}#odds?against=levels&levels=4-5&rounds=1&attack=wizard:+fireball&attack=fighter")
+    at_five = page.locator("#odds-details tbody tr").last.locator("td:not(.fact)")
+    expect(at_five).to_have_count(2)
+    expect(page.locator(".build .total b")).to_have_text(at_five.all_inner_texts())
+    expect(page.locator(".build").first).to_contain_text("highest")
+    expect(page.locator("#odds-verdicts .losses")).to_have_count(0)

@@ -14,12 +14,14 @@ let count = 0;
  */
 export function completeNames(field, lookup, { lead = /^/, kinds = [], onPick = () => {} } = {}) {
   const list = new NameList(field, (name) => {
-    fill(field, (field.value.match(lead)?.[0] ?? "") + name);
+    const isStartOfName = name.toLowerCase().startsWith(field.value.trimStart().toLowerCase());
+    fill(field, isStartOfName ? name : (field.value.match(lead)?.[0] ?? "") + name);
     onPick();
   });
   const search = coalesced(async () => {
     const typed = field.value;
-    const found = await matching(typed.replace(lead, "").trim(), lookup(), kinds);
+    const readings = new Set([typed.trim(), typed.replace(lead, "").trim()]); // A name may start with a number.
+    const found = await matching([...readings], lookup(), kinds);
     if (field.value === typed && document.activeElement === field) list.offer(found);
   });
   field.addEventListener("input", (event) => (event.isTrusted ? search() : list.offer([])));
@@ -71,15 +73,20 @@ class NameList {
   }
 }
 
-async function matching(name, settings, kinds) {
-  if (name.length > LONGEST || name.includes("\n")) return [];
+async function matching(readings, settings, kinds) {
+  if (readings.some((name) => name.length > LONGEST || name.includes("\n"))) return [];
+  const all = (await Promise.all(readings.map((name) => named(name, settings, kinds)))).flat();
+  const found = [...new Map(all.map((one) => [one.name, one])).values()].slice(0, SHOWN);
+  return found.length === 1 && readings.some((name) => name.toLowerCase() === found[0].name.toLowerCase()) ? [] : found;
+}
+
+async function named(name, settings, kinds) {
   const search = (op, asked) => ask(op, { ...settings, ...asked, limit: SHOWN }).catch(() => ({}));
   const [{ creatures = [] }, { names = [] }] = await Promise.all([
     search("creatures", { name }),
     name && kinds.length ? search("names", { start: name }) : {},
   ]);
-  const found = [...names.filter(({ kind }) => kinds.includes(kind)), ...creatures].slice(0, SHOWN);
-  return found.length === 1 && found[0].name.toLowerCase() === name.toLowerCase() ? [] : found;
+  return [...names.filter(({ kind }) => kinds.includes(kind)), ...creatures];
 }
 
 function option({ name, cr, hp }, id, onclick) {

@@ -4,7 +4,8 @@ import { h } from "./dom.js";
 import { labelled, signed } from "./format.js";
 import { settings } from "./settings.js";
 
-const HOUSE_RULE = "house rule";
+/** A step that explains the hit, and is no term of its sum. */
+const isRemark = ({ rule, type, change, by }) => rule === "house rule" || !(type || change || by || rule === "roll");
 
 /** The server names a house rule by its key and value. This puts its own wording for each in their place. */
 export const inWords = (text) =>
@@ -36,8 +37,7 @@ function numbered([hit, sentences], place) {
 
 /** The checks, a row for each damage type, and what follows from one attack. */
 function attackRows(hit, { checks, aftermath, triggers }) {
-  const steps = hit.steps.filter(({ rule }) => rule !== HOUSE_RULE);
-  const house = hit.steps.filter(({ rule }) => rule === HOUSE_RULE);
+  const steps = hit.steps.filter((step) => !isRemark(step));
   const types = [...new Set(steps.map((step) => step.type))];
   const effects = Object.entries(hit.effects).map(
     ([name, lands]) => `${name}: ${lands ? "applies" : "does not apply"}`,
@@ -45,7 +45,7 @@ function attackRows(hit, { checks, aftermath, triggers }) {
   return [
     checks.map((check) => h("p.muted", {}, check)),
     types.map((type) => typeRow(type, { ...hit, steps })),
-    house.map(({ detail }) => h("p.note.house", {}, inWords(detail))),
+    hit.steps.filter(isRemark).map(({ detail }) => h("p.note.remark", {}, inWords(detail))),
     [...effects, ...aftermath, ...triggers].map((text) => h("p.follows", {}, text)),
     hit.healed > 0 && h("p.follows", {}, `Heals ${hit.healed}.`),
     Number.isInteger(hit.max_hp) && h("p.follows", {}, `Maximum HP is now ${hit.max_hp}.`),

@@ -4,7 +4,8 @@ import { chip, chipRow } from "../chips.js";
 import { $, h, redraw } from "../dom.js";
 import { draft, pick } from "./draft.js";
 import { unreadLine } from "./roster.js";
-import { actor, fight, isCharacter, onFight, want, wanted } from "./store.js";
+import { isOfParty } from "./sides.js";
+import { actor, fight, onFight, want, wanted } from "./store.js";
 
 const chooser = $("#actor select");
 const HEADINGS = {
@@ -59,7 +60,7 @@ const pool = ({ name, left, size }) =>
 
 /** The likely targets come first. */
 function targets(owner, aim) {
-  const isLikely = (one) => (isCharacter(one) === isCharacter(owner)) === (aim === "ally");
+  const isLikely = (one) => (isOfParty(one) === isOfParty(owner)) === (aim === "ally");
   const living = fight.combatants.filter(({ id, status }) => status !== "dead" && (id !== owner.id || aim === "ally"));
   const target = ({ id, name, hp }) => {
     const element = chip([name, h("small", {}, `${hp} HP`)], () => pick([id], true), { key: `on ${id}` });

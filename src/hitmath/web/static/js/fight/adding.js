@@ -1,6 +1,6 @@
 // Brings combatants in: by name, from a stat block or a file, or typed in.
 
-import { Refusal, ask } from "../api.js";
+import { Refusal, ask, untilAnswered } from "../api.js";
 import { library, onLibrary } from "../characters/library.js";
 import { chip, chipRow } from "../chips.js";
 import { completeNames } from "../completion.js";
@@ -10,7 +10,7 @@ import { MONSTERS } from "../examples.js";
 import { onBytes } from "../files.js";
 import { thisTab } from "../memory.js";
 import { lookupSettings } from "../settings.js";
-import { COUNT, counting, sheetsIn } from "../sheets.js";
+import { COUNT, counting, keepPastedNames, sheetsIn } from "../sheets.js";
 import { isPasted } from "../target.js";
 import { act, fight, onFight } from "./store.js";
 
@@ -55,11 +55,13 @@ async function addFrom(source, count = 1) {
 
 async function addWritten() {
   const written = creature.value;
-  const { count, text } = counting(written);
-  if (!text) return creature.focus();
+  if (!written.trim()) return creature.focus();
   if (reading) return;
   reading = true;
-  const added = await (isPasted(text) ? addFrom({ statblock: text }, count) : add({ creature: text, count }));
+  const added = await untilAnswered(() => counting(written, fightRules())).then(
+    ({ count, text }) => (isPasted(text) ? addFrom({ statblock: text }, count) : add({ creature: text, count })),
+    (error) => showError(error, creature),
+  );
   reading = false;
   if (added && creature.value === written) keep({ text: (creature.value = "") });
 }
@@ -94,6 +96,7 @@ function drawSaved() {
 
 for (const onChange of [onLibrary, onFight]) onChange(drawSaved);
 completeNames(creature, fightRules, { lead: COUNT, kinds: ["party", "class"], onPick: addWritten });
+keepPastedNames(creature);
 onSubmit($("#add"), addWritten);
 onSubmit(typed, addTyped);
 onBytes(file, (bytes) => addFrom({ file: bytes }));

@@ -4,27 +4,12 @@ import { coalesced, insist } from "../api.js";
 import { chip } from "../chips.js";
 import { $, h, redraw } from "../dom.js";
 import { QUICK, SEED, firstToDrop, headline, takenForGranted } from "../forecast/outcome.js";
-import { thisTab } from "../memory.js";
-import { fight, isCharacter, onFight } from "./store.js";
+import { isOfParty, onSides, takeSides } from "./sides.js";
+import { fight, onFight } from "./store.js";
 
 const card = $("#chances");
 const figures = $(".answer", card);
-
-/** For one fight, by id, whether a combatant is of the party. Otherwise the characters are, and nobody else. */
-let sides = thisTab.read("sides") ?? {};
 let shownRevision;
-
-const said = () => (sides.fight === fight.fight ? sides.party : {});
-const isOfParty = (one) => said()[one.id] ?? isCharacter(one);
-
-export function takeSides(combatants, ofParty = true) {
-  sides = {
-    fight: fight.fight,
-    party: { ...said(), ...Object.fromEntries(combatants.map(({ id }) => [id, ofParty])) },
-  };
-  thisTab.write("sides", sides);
-  update();
-}
 
 const play = coalesced(async ({ outdated }) => {
   const party = fight.combatants.filter(isOfParty).map(({ name }) => name);
@@ -50,8 +35,8 @@ function update() {
 }
 
 card.addEventListener("toggle", update);
+onSides(update);
 onFight(() => {
-  if (sides.fight && !fight.fights.some(({ name }) => name === sides.fight)) thisTab.write("sides", (sides = {}));
   if (fight.revision !== shownRevision) update();
   shownRevision = fight.revision;
 });

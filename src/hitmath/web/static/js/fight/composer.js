@@ -9,7 +9,7 @@ import { counted, sum } from "../format.js";
 import { thisTab } from "../memory.js";
 import { drawActor, ownAttacks } from "./actor.js";
 import { draft, dropTargets, onDraft, pick, resetDraft } from "./draft.js";
-import { MODES, clearRulings, compose, fields, picked, written } from "./fields.js";
+import { MODES, clearRulings, compose, fields, picked, takesTotal, written } from "./fields.js";
 import { drawRoster } from "./roster.js";
 import { act, actor, fight, isCharacter, onFight, preview } from "./store.js";
 
@@ -48,11 +48,11 @@ async function apply() {
   applying = true;
   draw();
   const [text, isOwn] = [written(), ownAttacks().includes(written())];
-  const { action } = await compose().catch((error) => showError(error, fields.text) ?? {});
+  const { action } = await compose().catch((error) => showError(error, fields.text, fields) ?? {});
   const landed = action && (await act(action));
   applying = draft.armed = false;
   if (!landed) return update();
-  if (action.attack && !isOwn) kept.recent = [...new Set([action.attack, ...kept.recent])].slice(0, RECENT);
+  if (action.attack && !isOwn) kept.recent = [...new Set([text, ...kept.recent])].slice(0, RECENT);
   if ((isOwn || action.do === "defend") && text === written()) fields.text.value = "";
   if (form.contains(document.activeElement)) document.activeElement.blur(); // So that U undoes it.
   keep();
@@ -104,10 +104,19 @@ function status() {
 
 /** A ruling is on offer only where the attack has a place for it. */
 function showRulings(hitting) {
-  const { roll = true, outcome = true, save, attacks, barred } = draft.reading ?? {};
+  const { roll = true, outcome = true, save, attacks = 1, barred } = draft.reading ?? {};
   const by = actor() && !ownAttacks().includes(written());
   $("#by-whom").textContent = `By ${actor()?.name}`;
-  const offered = { by, d20: roll, outcome, rollSaves: save && !draft.armed, split: attacks > 1, force: barred };
+  const offered = {
+    by,
+    damage: attacks === 1,
+    d20: roll,
+    total: takesTotal({ outcome, attacks }),
+    outcome,
+    rollSaves: save && !draft.armed,
+    split: attacks > 1,
+    force: barred,
+  };
   for (const [name, isOffered] of Object.entries(offered)) {
     fields[name].closest("[data-modes]").hidden = !(hitting && isOffered);
   }

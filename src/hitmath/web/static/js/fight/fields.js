@@ -1,15 +1,17 @@
 // The composer's fields, and the action that they and the draft make.
 
+import { Refusal } from "../api.js";
 import { $, facesIn, numberIn } from "../dom.js";
 import { ATTACKS } from "../examples.js";
 import { settings } from "../settings.js";
 import { draft } from "./draft.js";
 import { actor, fight, readAttack } from "./store.js";
+import { withTotal } from "./total.js";
 
 export const fields = $("#composer").elements;
 
 /** These belong to one action, and go when it does. */
-const FOR_ONE_ACTION = { rolls: "", d20: "", outcome: "", spell: "", rounds: "", caster: "" };
+const FOR_ONE_ACTION = { rolls: "", damage: "", d20: "", total: "", outcome: "", spell: "", rounds: "", caster: "" };
 
 export const MODES = {
   hit: { label: "Attack", example: ATTACKS.Fireball, read: hit },
@@ -37,13 +39,22 @@ const asWritten = (attack) => ({
   dialect: settings.chosen.dialect,
 });
 
+function totalIn(field) {
+  const total = numberIn(field);
+  if (total === undefined || (Number.isInteger(total) && total >= 0)) return total;
+  throw new Refusal({ message: "A total must be a whole number, 0 or more.", field: [field.name] });
+}
+
+export const takesTotal = ({ outcome, attacks }) => outcome && attacks === 1;
+
 /** Only what the attack has a place for is said of it. */
 function hit(attack, targets, { save, roll, outcome, attacks, barred }) {
+  const damage = attacks === 1 ? totalIn(fields.damage) : undefined;
   const byName = (chosen) =>
     Object.fromEntries(targets.filter(({ id }) => chosen.has(id)).map(({ id, name }) => [name, chosen.get(id)]));
   return {
     ...asWritten(attack),
-    rolls: facesIn(fields.rolls),
+    rolls: damage === undefined ? facesIn(fields.rolls) : `${damage} total`,
     d20: roll ? numberIn(fields.d20) : undefined,
     outcome: (outcome && fields.outcome.value) || undefined,
     saves: save ? byName(draft.saves) : undefined,
@@ -77,14 +88,28 @@ async function readingOf(text) {
 
 /** The attack's reading, and the action if it has targets. Both are of the fields as they are when it returns. */
 export async function compose() {
-  const [text, mode] = [written(), fields.mode.value];
+  const [text, mode, total] = [written(), fields.mode.value, numberIn(fields.total)];
   const reading = text && mode === "hit" && fight.fight ? await readingOf(text) : null;
-  if (text !== written() || mode !== fields.mode.value) return compose();
+  const hasTotal = reading && takesTotal(reading) && total !== undefined;
+  const attack = hasTotal ? await withTotal(asWritten(text), totalIn(fields.total)) : text;
+  if (text !== written() || mode !== fields.mode.value || total !== numberIn(fields.total)) return compose();
   const targets = picked();
   if (!text || !targets.length) return { reading };
   const names = targets.map(({ name }) => name);
   return {
     reading,
-    action: { do: mode, targets: names, seed: draft.seed, ...MODES[mode].read(text, targets, reading) },
+    action: { do: mode, targets: names, seed: draft.seed, ...MODES[mode].read(attack, targets, reading) },
   };
 }
+
+/** Of several ways to say one thing, the one that was given last stands. */
+function oneOf(...ways) {
+  for (const field of ways) {
+    field.addEventListener("input", () => {
+      if (field.value) for (const other of ways) if (other !== field) other.value = "";
+    });
+  }
+}
+
+oneOf(fields.d20, fields.total, fields.outcome);
+oneOf(fields.rolls, fields.damage);

@@ -7,6 +7,7 @@ import "./adding.js";
 import "./chances.js";
 import "./composer.js";
 import { resetDraft } from "./draft.js";
+import "./ending.js";
 import { rollInitiative, withoutInitiative } from "./initiative.js";
 import "./keys.js";
 import "./log.js";

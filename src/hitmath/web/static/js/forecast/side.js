@@ -8,7 +8,7 @@ import { clearErrors, showError } from "../errors.js";
 import { rating } from "../format.js";
 import { thisTab } from "../memory.js";
 import { lookupSettings } from "../settings.js";
-import { COUNT, counting } from "../sheets.js";
+import { COUNT, counting, keepPastedNames } from "../sheets.js";
 import { isPasted } from "../target.js";
 
 /** A member has a `name` and a `count`, and may be a saved `party` or come from a `statblock`. */
@@ -22,6 +22,7 @@ export class Side {
       kinds: ["party", "class"],
       onPick: () => this.addWritten(),
     });
+    keepPastedNames(this.field);
     onSubmit(form, () => this.addWritten());
     this.field.addEventListener("input", () => {
       clearErrors(form);
@@ -75,7 +76,7 @@ export class Side {
     const written = this.field.value;
     if (!written.trim() || this.reading) return this.field.focus();
     this.reading = true;
-    const member = await lookUp(counting(written)).catch((error) => showError(error, this.field));
+    const member = await lookUp(written).catch((error) => showError(error, this.field));
     this.reading = false;
     if (!member) return;
     if (this.field.value === written) this.field.value = "";
@@ -121,7 +122,8 @@ export class Side {
 export const tryAdding = (action) =>
   ask("fight", { ...lookupSettings(), fight: `trial ${newSeed()}`, action, preview: true });
 
-async function lookUp({ count, text }) {
+async function lookUp(written) {
+  const { count, text } = await counting(written, lookupSettings());
   const party = library.parties.find(({ name }) => isSame(name, text));
   if (party && count !== 1) throw new Refusal({ message: `${party.name} is a party, which joins once.` });
   if (party) return { name: party.name, count, party: true };

@@ -7,9 +7,10 @@ import { chip, chipRow } from "../chips.js";
 import { $, h, imageOf, redraw } from "../dom.js";
 import { clearErrors, showError } from "../errors.js";
 import { CLASSES } from "../examples.js";
-import { takeSides } from "../fight/chances.js";
+import { takeSides } from "../fight/sides.js";
 import { act, fight } from "../fight/store.js";
 import { lookupSettings, onSettings } from "../settings.js";
+import { onTheme, theme } from "../theme.js";
 import { fates } from "./fates.js";
 import { QUICK, SEED, firstToDrop, headline, share, takenForGranted } from "./outcome.js";
 import { Side, tryAdding } from "./side.js";
@@ -29,7 +30,7 @@ const play = coalesced(async ({ outdated }) => {
   if (view.hidden || !isReady()) return draw();
   drawnWidth = width();
   const sides = { party: party.asked, foes: foes.asked };
-  const manner = { fights, seed: SEED, chart: "dark", width: drawnWidth, tell: story.open ? "typical" : undefined };
+  const manner = { fights, seed: SEED, chart: theme(), width: drawnWidth, tell: story.open ? "typical" : undefined };
   const [{ value, reason }] = await Promise.allSettled([
     insist("forecast", { ...lookupSettings(), ...sides, ...manner }),
   ]);
@@ -139,4 +140,5 @@ onLibrary(() => {
   changed();
 });
 onSettings(() => view.hidden || showForecast());
+onTheme(update);
 new ResizeObserver(() => !results.hidden && Math.abs(width() - drawnWidth) > 40 && update()).observe(view);

@@ -52,8 +52,8 @@ async function askSweep(builds, shared, noun, refuse) {
   try {
     const sweep = await insist("compare", question);
     const count = sweep.rows.length / builds.length;
-    const figures = builds.map((_, place) => sweepFigures(sweep.rows.slice(place * count, (place + 1) * count), noun));
-    return { builds, figures, question, sweep };
+    const byBuild = builds.map((_, place) => sweep.rows.slice(place * count, (place + 1) * count));
+    return { builds, figures: sweepFigures(byBuild, noun), question, sweep };
   } catch (error) {
     const bad = error.field?.[0] === "builds" && builds.find(({ name }) => name === error.field[1]);
     if (!bad) throw error;

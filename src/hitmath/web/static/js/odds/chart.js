@@ -3,6 +3,7 @@
 import { ask, coalesced, insist } from "../api.js";
 import { $, download, h, imageOf, redraw } from "../dom.js";
 import { clearErrors, showError } from "../errors.js";
+import { onTheme, theme } from "../theme.js";
 
 const [card, figure] = [$("#odds-chart"), $("#chart")];
 const [NARROWEST, WIDEST, SAVED_WIDTH, SHARPNESS] = [280, 2000, 900, 2];
@@ -15,7 +16,7 @@ const draw = coalesced(async ({ outdated }) => {
   if (!question) return;
   const alt = `Chart of the damage of ${Object.keys(question.builds).join(", ")}`;
   drawnWidth = width();
-  const drawn = await insist("chart", { ...question, theme: "dark", width: drawnWidth }).then(
+  const drawn = await insist("chart", { ...question, theme: theme(), width: drawnWidth }).then(
     ({ svg }) => imageOf(svg, alt),
     (error) => h("p.muted", {}, error.message),
   );
@@ -56,4 +57,5 @@ const saving = (save) => (event) => {
 
 $("#save-picture").onclick = saving(savePicture);
 $("#save-table").onclick = saving(saveTable);
+onTheme(() => figure.clientWidth && draw());
 new ResizeObserver(() => figure.clientWidth && Math.abs(width() - drawnWidth) > 40 && draw()).observe(figure);

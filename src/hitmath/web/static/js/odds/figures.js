@@ -64,12 +64,21 @@ export function oddsFigures(odds) {
   return { mean: odds.mean_per_round, meaning, details };
 }
 
-/** `noun` is what each row is of. A build may have no figure at some levels, and then is not ranked. */
-export function sweepFigures(rows, noun) {
-  const means = rows.map((row) => row.mean_per_round).filter((mean) => mean !== null);
-  const range = `${decimal(Math.min(...means))} to ${decimal(Math.max(...means))}`;
-  const details = facts([[`Over ${counted(means.length, noun)}`, range]]);
-  return { mean: sum(means) / means.length, meaning: "on average", details, partial: means.length < rows.length };
+/**
+ * `byBuild` has each build's rows, and `noun` is what a row is of. A build may have no figure at some levels. Then all
+ * are averaged over the levels that they share, as in the server's verdicts. If they share none, none is ranked.
+ */
+export function sweepFigures(byBuild, noun) {
+  const hasFigure = (row) => row.mean_per_round !== null;
+  const isShared = (_, line) => byBuild.every((rows) => hasFigure(rows[line]));
+  const partial = !byBuild[0].some(isShared);
+  return byBuild.map((rows) => {
+    const means = rows.filter(partial ? hasFigure : isShared).map((row) => row.mean_per_round);
+    const range = `${decimal(Math.min(...means))} to ${decimal(Math.max(...means))}`;
+    const shared = !partial && byBuild.length > 1 && means.length < rows.length ? " that all have" : "";
+    const details = facts([[`Over ${counted(means.length, noun)}${shared}`, range]]);
+    return { mean: sum(means) / means.length, meaning: "on average", details, partial };
+  });
 }
 
 export const ranksOf = (figures) => ranks(figures.map(({ mean, partial }) => (partial ? null : mean)));

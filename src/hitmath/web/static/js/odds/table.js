@@ -23,7 +23,8 @@ export function showTable(sweep, { mode, names, leader, fights }) {
   const count = sweep.rows.length / names.length;
   const lines = sweep.rows.slice(0, count).map((_, line) => names.map((_, build) => sweep.rows[build * count + line]));
   if (mode === "slice") lines.sort(([one], [other]) => one.cr - other.cr);
-  const loses = (rows) => leader >= 0 && !ranks(rows.map((row) => row.mean_per_round))[leader];
+  const loses = (rows) =>
+    leader >= 0 && rows[leader].mean_per_round !== null && !ranks(rows.map((row) => row.mean_per_round))[leader];
   const kills = mode === "slice" ? `, and the chance of a kill by round ${sweep.rounds}` : "";
   const columns = [
     ...FACTS[mode],
