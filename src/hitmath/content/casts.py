@@ -176,7 +176,8 @@ class _Blanks:
                 return f"{self._modifier():+}" if self._modifier() else ""
             case ["check"]:
                 unknown = ', assumed "The caster\'s modifier is taken as +0."'
-                return f"+0{unknown}" if cast.modifier is None else f"{cast.modifier:+}"
+                dc = f" DC {cast.dc}" if cast.dc else ""
+                return f"+0{dc}{unknown}" if cast.modifier is None else f"{cast.modifier:+}{dc}"
             case ["bursts"]:
                 return f"!cap{self._modifier()}" if self._modifier() > 0 else ""
             case ["option"]:

@@ -293,7 +293,9 @@ def as_asked(
     clauses = split_outside(piece.action, ",")[1:]
     others = [clause for clause in clauses if clause.strip().lower() != "otherwise"]
     turn = _with_clauses(turn, others, rules, dialect) if others else turn
-    if piece.crowd and any(line.once or line.watched or "vex" in line.attack.flags for line in lines_of(turn)):
+    if piece.crowd and any(
+        line.once or line.watched or line.attack.gains or "vex" in line.attack.flags for line in lines_of(turn)
+    ):
         raise HitmathError(
             f"With {quote(piece.written)} it matters whether that is one attacker or several. For one, write "
             f"{quote(f'{piece.owner}: {piece.count}x {piece.action}')}. For several, give each a turn of its own."

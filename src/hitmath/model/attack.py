@@ -24,6 +24,8 @@ ANOTHER = "if hit another"
 """The flag of a line that needs a hit on some other target from the line before it."""
 JOINED = "same hit"
 """The flag of a line that adds to the turn's first hit, and is no hit of its own."""
+SHARING = "same uses"
+"""The flag of a line that spends the uses or the recharge of the line before it."""
 IMMUNE_TO = "immune to "
 ROLLED = "rolled"
 """The flag of an attack whose `to_hit` is the total that the table rolled."""
@@ -186,6 +188,10 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     """It passes over a target with one of these states, or with an immunity: `immune to charmed`."""
     capped: bool = False
     """It cannot be made on more than its `targets`."""
+    gains: tuple[Effect, ...] = ()
+    """What a hit gives its maker."""
+    dispel_dc: int | None = None
+    """Its caster's, for a target that must save against being dispelled."""
 
     @staticmethod
     def parse(text: str, dialect: str | None = None, words: Vocabulary = STANDARD) -> "Attack":
@@ -251,7 +257,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
             "" if self.crit_range == 20 else str(self.crit_range),
             "" if self.crit_multiplier == 2 else f"x{self.crit_multiplier}",
         )
-        opening = f"{ROLLED} " if ROLLED in self.flags else "+"
+        opening, dc = f"{ROLLED} " if ROLLED in self.flags else "+", self.dispel_dc
         clauses = [
             "" if self.to_hit is None else f"{opening}{self.to_hit} to hit".replace("+-", "-"),
             str(self.save or ""),
@@ -268,7 +274,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
             self.recharge and f"recharge {self.recharge}",
             self.cost,
             self.ends and f"ends {' and '.join(self.ends)}",
-            "" if self.dispel is None else f"dispels {self.dispel:+}",
+            "" if self.dispel is None else _words(f"dispels {self.dispel:+}", f"DC {dc}" if dc else ""),
             self.raises_max_hp and f"raise hp {self.raises_max_hp}",
             self.regains and f"regain {self.regains}",
             self.destroys is not None and f"destroys cr {written_cr(self.destroys)}",
@@ -283,6 +289,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
             *map(str, self.ignores),
             *(f"always {effect}" for effect in self.always),
             *(f"on fail {effect}" for effect in self.on_fail),
+            *(f"you gain {effect}" for effect in self.gains),
             *(f"advantage if {effect}" for effect in self.advantage_if),
             *(f'assumed "{note}"' for note in self.assumed),
             *(f'unread "{note}"' for note in self.unread),

@@ -58,6 +58,8 @@ class Defense(Struct, frozen=True, cache_hash=True):
     """What fills them sooner than a long rest: `short rest` or `each turn`. For a recovery, when it comes."""
     once: bool = False
     """For a recovery: it works once between two long rests."""
+    chance: tuple[int, int] | None = None
+    """So many faces of a die with so many sides bring its effect."""
 
     def __str__(self) -> str:
         if self.kind in NOTES:
@@ -91,14 +93,22 @@ class Defense(Struct, frozen=True, cache_hash=True):
             return f"+{self.bonus} {self.kind}".replace("+-", "-")
         if self.damage:
             return " ".join(filter(None, (self.kind, str(self.save or ""), write_parts(self.damage))))
-        if self.save:
-            return f"{self.kind} {self.save}"
         if self.effect:
             price = self.cost or (self.amount and f"{self.amount} uses")
-            return f"{self.kind} {self.effect} ({price})" if price else f"{self.kind} {self.effect}"
+            return " ".join(filter(None, (self.kind, self._test(), str(self.effect), f"({price})" if price else "")))
+        if self.save:
+            return f"{self.kind} {self.save}"
         amount = self.bonus if self.kind in BOOSTS else self.amount
         opening = self.kind if amount is None else f"{self.kind} {amount}"
         return f"{opening} ({self.cost})" if self.cost else opening
+
+    def _test(self) -> str:
+        """The roll that decides whether its effect comes."""
+        if self.chance:
+            return f"{self.chance[0]} in {self.chance[1]}"
+        if self.save and self.kind != "reaction":
+            return f"{self.save} or"
+        return str(self.save or "")
 
     def _scope(self) -> str:
         ways = [" and ".join(way) for way in self.overcome]

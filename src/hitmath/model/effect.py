@@ -20,7 +20,7 @@ class Duration(Struct, frozen=True):
     """An effect ends with the first of these to come. With none, it lasts until someone ends it."""
 
     turns: int | None = None
-    """It ends as so many of the attacker's turns have started."""
+    """It ends as so many of the attacker's turns have started. With 0, it ends with this one."""
     its: bool = False
     """The turns are the target's."""
     ends: bool = False
@@ -39,6 +39,12 @@ class Duration(Struct, frozen=True):
     """It ends when the target attacks, or makes any other line on a foe."""
     buoyed: bool = False
     """It ends when the target has no temporary hit points left, and they end with it."""
+    curable: bool = False
+    """It ends when the target is healed."""
+    hindered: bool = False
+    """The save that ends it has disadvantage."""
+    jolted: bool = False
+    """That save is also made whenever anyone but the attacker damages the target."""
 
     def __str__(self) -> str:
         limits = []
@@ -54,9 +60,15 @@ class Duration(Struct, frozen=True):
             limits.append("until it attacks")
         if self.buoyed:
             limits.append("while temp hp last")
+        if self.curable:
+            limits.append("until healed")
         if self.save_ends:
-            limits.append(f"{self.save or 'save'} ends")
-        if self.turns == 1:
+            limits.append(f"{self.save or 'save'} ends{' at disadvantage' if self.hindered else ''}")
+        if self.jolted:
+            limits.append("save when hurt")
+        if self.turns == 0:
+            limits.append("this turn")
+        elif self.turns == 1:
             limits.append(f"until {'its' if self.its else 'your'} next turn{' ends' if self.ends else ''}")
         elif self.turns:
             limits.append(f"{self.turns} rounds")
@@ -81,6 +93,10 @@ class Effect(Struct, frozen=True, cache_hash=True):
     """It comes only if the hit drops its target, which is then stable."""
     stacks: int = 0
     """So many of it add up."""
+    needs_advantage: bool = False
+    """It comes only if the attack roll has advantage."""
+    deepens: bool = False
+    """A hit on a target that has it brings no save, and adds its ongoing damage once more."""
 
     def __str__(self) -> str:
         words = [self.name]
@@ -96,4 +112,8 @@ class Effect(Struct, frozen=True, cache_hash=True):
             words.append("(stable at 0)")
         if self.stacks:
             words.append(f"(stacks {self.stacks})")
+        if self.needs_advantage:
+            words.append("(with advantage)")
+        if self.deepens:
+            words.append("(deepens)")
         return " ".join(words)

@@ -1,5 +1,6 @@
 """Makes one attack on one creature: the roll, what answers it, the saves, and what it spends."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -92,6 +93,8 @@ class Aim:
             self._remember_hit(outcome)
         if hit:
             self._retaliate(present.retaliation)
+            if attack.gains:
+                self._gain()
         if present is not _ORDINARY:
             self._bear_on_attacker(hit)
         self._keep_rage()
@@ -105,7 +108,7 @@ class Aim:
             brings=tuple(
                 (effect, self._lasting(effect, save, facts)) for effect, save in effects.items() if not effect.drains
             ),
-            unearned=tuple([one for one in effects if one.failed_by and one not in earned]) if effects else (),
+            unearned=self._unearned(effects, earned) if effects else (),
             vexes=hit and "vex" in attack.flags,
             refund=refund,
             critical_by=critical_by if outcome == "crit" else (),
@@ -114,7 +117,22 @@ class Aim:
             spoils=present.spoils,
             destroys=attack.destroys is not None and targets.is_weak_enough(scene, self.victim, attack.destroys),
             instead=spending.in_place_of_main(scene, self.who, attack, self.known) if line.limited else None,
+            watched=line.watched,
         )
+
+    def _unearned(self, effects: Iterable[Effect], earned: set[Effect]) -> tuple[Effect, ...]:
+        has_advantage = self.advantage and not self.disadvantage
+        return tuple(
+            [
+                one
+                for one in effects
+                if (one.failed_by and one not in earned) or (one.needs_advantage and not has_advantage)
+            ]
+        )
+
+    def _gain(self) -> None:
+        for effect in self.attack.gains:
+            begin(self.scene, self.who, lasting(self.scene.rules, effect, self.who, self.who))
 
     def _joins_a_critical(self, is_stated: bool) -> bool:
         if (progress := self.scene.statuses[self.who].progress) and progress.hit:
@@ -124,7 +142,7 @@ class Aim:
         return is_stated
 
     def _lasting(self, effect: Effect, save: Save | None, facts: Facts) -> Lasting:
-        facts |= steadiness(self.guard, [effect])
+        facts |= steadiness(self.guard, [effect], facts)
         return lasting(self.scene.rules, effect, self.who, self.victim, save, facts, self.attack.level)
 
     def _circumstances(self, facts: Facts, known: bool) -> _Circumstances:
@@ -163,7 +181,9 @@ class Aim:
                 if not ("ignore cover" in attack.flags and one.granted in COVER)
             ],
             flat_footed=found(rolled, (own, "denies dex"), (guard, "loses dex")),
-            critical=found(strikes and self.told.outcome != "crit", (guard, "hits are critical")),
+            critical=found(
+                strikes and self.told.outcome != "crit", (guard, "hits are critical"), (own, "critical hits")
+            ),
             extras=found(deals, (own, "damage"), (own, "on hit")) + marks,
             retaliation=found(is_its_own and "melee" in facts, (guard, "retaliate")),
             boosts=found(rolled, (own, "boost")),

@@ -21,7 +21,7 @@ from hitmath.rules.effects import end
 from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Die, Roll, Scene
 from hitmath.rules.spending import can_pay, pay
-from hitmath.rules.status import Use
+from hitmath.rules.status import Lasting, Use
 
 LEGENDARY = "legendary resistance"
 
@@ -239,6 +239,16 @@ def save_roll(scene: Scene, who: int, save: Save, flags: Iterable[str], magic: b
 
 def makes_save(scene: Scene, who: int, save: Save, flags: Iterable[str], magic: bool, name: str) -> bool:
     return not falls_short(scene, who, save, flags, magic, name)
+
+
+def saves(scene: Scene, who: int, save: Save, flags: Iterable[str], magic: bool, name: str) -> bool:
+    """With Legendary Resistance, if it comes to that."""
+    return makes_save(scene, who, save, flags, magic, name) or resists_legendarily(scene, who)
+
+
+def save_to_end(effect: Lasting, save: Save) -> tuple[Save, tuple[str, ...], bool, str]:
+    """The same save as the one that brought the effect, with the same advantages."""
+    return save, effect.save_flags, bool(effect.source), f"{save.ability} save to end {effect.name}"
 
 
 def falls_short(

@@ -36,6 +36,8 @@ Conditions: TypeAlias = Mapping[str, Condition]
 INCAPACITATED, UNCONSCIOUS, PRONE, HELPLESS = "incapacitated", "unconscious", "prone", "helpless"
 CONCENTRATING, RAGING, EXHAUSTION = "concentrating", "raging", "exhaustion"
 BLINDED, INVISIBLE, DEAD, BLOODIED = "blinded", "invisible", "dead", "bloodied"
+ZERO_HP, FALLEN = "zero hp", "fallen"
+"""An effect that drops its target with no damage, and the state of one that has dropped and lives."""
 GRAPPLED, COVER = "grappled", ("cover", "half cover", "three-quarters cover")
 HELD_FAST = (GRAPPLED, "restrained", "pinned")
 """These keep a prone creature from standing."""

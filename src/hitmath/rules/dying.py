@@ -263,6 +263,14 @@ def slay(scene: Scene, who: int) -> None:
         review(scene, who, replace(scene.statuses[who], depth=scene.change(who, SetHp(0), depths), dead=True))
 
 
+def drop(scene: Scene, who: int) -> None:
+    """To 0 hit points, with no damage for any trait to answer."""
+    status = scene.statuses[who]
+    if scene.has_hit_points(who) and not status.dead and status.depth not in EMPTIED:
+        depths = [depth for depth in WAYS[scene.rules.dying].depths if depth in EMPTIED]
+        review(scene, who, replace(status, depth=scene.change(who, SetHp(0), depths)))
+
+
 def revive(scene: Scene, who: int) -> None:
     """It is about to be healed, from 0. SRD 5.2 and the 2014 errata: it returns with one level of exhaustion fewer."""
     if scene.statuses[who].dead and scene.statuses[who].depth != "drained":
@@ -332,6 +340,7 @@ def heal(scene: Scene, who: int, change: Change, stabilizes: bool = True, cures:
     if cures or (isinstance(change, Heal) and change.amount):
         for name in [name for name, condition in scene.rules.conditions.items() if condition.cured]:
             end_state(scene, who, name)
+        end(scene, who, lambda effect: effect.curable)
 
 
 def _no_deeper(rules: Ruleset, depth: Depth) -> Sequence[Depth]:

@@ -8,8 +8,8 @@ from hitmath import limits
 from hitmath.errors import LimitError
 from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
-from hitmath.model.defense import BOOSTS
-from hitmath.model.dice import bounds
+from hitmath.model.defense import BOOSTS, write_defenses
+from hitmath.model.dice import Dice, Expr, add, bounds
 from hitmath.model.effect import UNTIL_ENDED, Effect, Save
 from hitmath.model.words import DEADLY_EXHAUSTION
 from hitmath.rules.body import Body, Harm, LoseTemporary
@@ -50,12 +50,13 @@ def lasting(
     if lasts == UNTIL_ENDED and not effect.grants:
         return Lasting(effect.name)
     save, timer = lasts.save or save, on if lasts.its else by
+    facts = (*facts, "save disadvantage") if lasts.hindered else facts
     return Lasting(
         effect.name,
         effect.grants,
         by=by,
         held=lasts.concentration,
-        clock=timer if lasts.turns else None,
+        clock=None if lasts.turns is None else timer,
         turns=lasts.turns,
         ends=lasts.ends,
         save=Save(save.dc, save.ability) if save and lasts.save_ends else None,
@@ -69,6 +70,8 @@ def lasting(
         peaceful=lasts.peaceful,
         level=level or 0,
         buoyed=lasts.buoyed,
+        curable=lasts.curable,
+        jolted=lasts.jolted,
     )
 
 
@@ -117,6 +120,28 @@ def pile_on(scene: Scene, who: int, new: Lasting, most: int) -> None:
     names = [new.name, *[f"{new.name} {number}" for number in range(2, most + 1)]]
     if name := next((name for name in names if name not in had or not most), ""):
         begin(scene, who, replace(new, name=name))
+
+
+def deepen(scene: Scene, who: int, new: Lasting) -> bool:
+    """Add its ongoing damage to that of the one of its name that the creature has. Return whether it had one."""
+    if not (old := next((one for one in scene.statuses[who].effects if one.name == new.name and one.grants), None)):
+        return False
+    (more,), (had, *others) = (parse_grants(one.grants, scene.rules.words) for one in (new, old))
+    if [part.types for part in had.damage] != [part.types for part in more.damage]:
+        return False
+    parts = [replace(a, amount=_together(a.amount, b.amount)) for a, b in zip(had.damage, more.damage, strict=True)]
+    deeper = replace(old, grants=write_defenses([replace(had, damage=tuple(parts)), *others]))
+    scene.update(who, effects=tuple([one for one in scene.statuses[who].effects if one != old]))
+    begin(scene, who, deeper)
+    return True
+
+
+def _together(one: Expr, other: Expr) -> Expr:
+    if isinstance(one, Dice) and isinstance(other, Dice):
+        whole = Dice(one.count + other.count, one.sides)
+        if all(replace(dice, count=whole.count) == whole for dice in (one, other)):
+            return whole
+    return add((one, other))
 
 
 def dispel(scene: Scene, who: int, level: int, bonus: int) -> None:
@@ -286,6 +311,7 @@ def reach(scene: Scene, news: News, who: int) -> None:
     if not any(map(waits, scene.statuses[who].effects)):
         return
     if news.kind == "turn starts":
+        _expire(scene, who, lambda effect: waits(effect) and effect.turns == 0)  # It came in another's turn.
         count_down(scene, who, 1, waits)
         _expire(scene, who, lambda effect: waits(effect) and effect.turns == 0 and not effect.ends)
     elif news.kind == "turn ends":

@@ -14,7 +14,10 @@ ARITHMETIC = (*NOTES, *[kind for kind, trait in TRAITS.items() if trait.arithmet
 _BEYOND_DAMAGE = (*RESOURCES, *[kind for kind, trait in TRAITS.items() if trait.beyond_damage])
 _STACKING = ("subtract", "halve", "resistance", *OVER_TIME)
 """Only these kinds count twice when they are there twice."""
-ON_ITS_ATTACKS = ("advantage", "disadvantage", "to hit", "damage", "on hit", "denies dex", "misses", "boost", *TAGGING)
+ON_ITS_ATTACKS = (
+    *("advantage", "disadvantage", "to hit", "damage", "on hit", "denies dex", "misses", "boost", "critical hits"),
+    *TAGGING,
+)
 """The modifiers that bear only on a creature's own attacks."""
 _SYNONYMS = {"paralysis": "paralyzed"}
 

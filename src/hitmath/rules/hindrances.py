@@ -9,7 +9,7 @@ from hitmath.model.words import UNTYPED
 from hitmath.rules import checks
 from hitmath.rules.body import Body, Harm
 from hitmath.rules.conditions import BLINDED, GRAPPLED
-from hitmath.rules.damage.facts import covers, facts_of, overcome_by
+from hitmath.rules.damage.facts import covers, facts_of, overcome_by, reach_of
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import end, names_of
@@ -28,12 +28,25 @@ _DECOY_AC = 10
 
 def is_too_slow(scene: Scene, who: int, attack: Attack) -> bool:
     """Whether its turn has no room left for this attack."""
+    if why := _forbidden(scene, who, attack):
+        scene.assume(f"An attack or a line is left out: its maker is {why.source or 'hindered'}, with {why.kind}.")
+        return True
     done = scene.statuses[who].this_turn
     taken = [_ONE_ATTACK if one == _ONE_ATTACK else _other(one) for one in _claims(scene, who, attack)]
     if barred := any(one in done for one in taken):
         limit = "one attack" if _ONE_ATTACK in taken and _ONE_ATTACK in done else "an action or a bonus action"
         scene.assume(f"An attack or a line is left out: its maker has only {limit} a turn.")
     return barred
+
+
+def _forbidden(scene: Scene, who: int, attack: Attack) -> Defense | None:
+    guard = scene.guard(who)
+    bars = guard.all("no actions")
+    if guard.has("only melee attacks") and (
+        attack.to_hit is None or reach_of(facts_of(scene.rules, attack)) != "melee"
+    ):
+        bars = [*bars, *guard.all("only melee attacks")]
+    return bars[0] if bars and attack.flags.isdisjoint((*_OFF_TURN, "free action")) else None
 
 
 def take_time(scene: Scene, who: int, attack: Attack) -> None:

@@ -6,11 +6,11 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitmath.model.attack import ANOTHER, HITS_NEEDED, JOINED, Attack, Damage, Turn
+from hitmath.model.attack import ANOTHER, HITS_NEEDED, JOINED, SHARING, Attack, Damage, Turn
 from hitmath.rules.damage.blow import without_dice
 from hitmath.rules.damage.shape import BEST_OF
 
-_ASKING = ("if hit", "if crit")
+_ASKING = ("if hit", "if crit", "if kill")
 STANDING_IN = frozenset(("otherwise",))
 CONDITIONAL = frozenset((*_ASKING, *HITS_NEEDED, ANOTHER, "otherwise", "likewise"))
 _ONCE = ("once", "once on crit", "sneak attack")
@@ -40,12 +40,14 @@ class Line(Struct, frozen=True, cache_hash=True):
 
 def lines_of(turn: Turn, names: Sequence[str] = (), one_of: int = 1) -> list[Line]:
     """`names` are those of the lines' uses. Without them, a line goes by its text."""
-    sketches = []
+    sketches: list[Line] = []
     seen: dict[str, int] = {}
     for place, attack in enumerate(turn.attacks):
         name = ""
         if attack.uses or attack.recharge or attack.cost:
             name = _numbered(names[place] if names else str(attack), seen)
+            if SHARING in attack.flags and sketches:
+                name = sketches[-1].name or name
         sketches.append(Line(replace(without_dice(attack), to_hit=attack.to_hit), name, *_shared(attack)))
     return list(_in_order(tuple(sketches), one_of))
 

@@ -28,7 +28,7 @@ from hitmath.text.notation.modifiers import OVER_TIME, TAGGING
 _BY_TYPE = [kind for kind, trait in TRAITS.items() if trait.scope == "must"]
 _FOR_SAVES = [kind for kind, trait in TRAITS.items() if trait.only_saves]
 _NO_ODDS = (*NOTES, "situation", *[kind for kind, trait in TRAITS.items() if trait.no_odds])
-_ITS_OWN_AIM = ("advantage", "disadvantage", "to hit", "denies dex", "misses")
+_ITS_OWN_AIM = ("advantage", "disadvantage", "to hit", "denies dex", "misses", "critical hits")
 _ITS_SAVES = ("save advantage", "save advantage against", "save disadvantage", "to saves", "magic save advantage")
 _ALL_OR_NOTHING = ("immunity", "resistance", "vulnerability")
 """With no amount, several of one of these kinds do no more to a type than one does."""
@@ -76,7 +76,7 @@ def interests_of(
         adds
         or outlook.on_their_makers(attacks)
         or any(map(restores, attacks))
-        or any(attack.asks_what_it_meets for attack in attacks)
+        or any(attack.asks_what_it_meets or attack.gains or attack.dispel is not None for attack in attacks)
         or any(effect.grants or effect.lasts.save for effect in effects)
     ):
         return None
@@ -130,7 +130,7 @@ def narrowed(sheet: Sheet, interests: Interests) -> Sheet:
     """For a target that starts with no states."""
     rules = sheet.rules
     if any(
-        one.kind in OVER_TIME and (not _are_told(rules, one.only_if) or _gains_states(sheet, interests))
+        one.kind in (*OVER_TIME, "each turn") and (not _are_told(rules, one.only_if) or _gains_states(sheet, interests))
         for one in sheet.defenses
     ):
         return sheet
@@ -138,7 +138,7 @@ def narrowed(sheet: Sheet, interests: Interests) -> Sheet:
     if rules.nonlethal != "none" or not counts_down:  # It may be hit while it is down.
         down = outlook.guard_from(rules, [Effect(UNCONSCIOUS)]).states
         interests = replace(interests, effects=interests.effects | down)
-    idle = [*_ITS_OWN_AIM, *(_NO_HEALING if counts_down else ())]
+    idle = [*_ITS_OWN_AIM, "dispelled into", *(_NO_HEALING if counts_down else ())]
     used = [defense for defense in sheet.defenses if not _unused_parry(rules, defense, interests)]
     if counts_down and not interests.saves and CONCENTRATING not in interests.effects:
         used = [one for one in used if one.kind not in _ITS_SAVES]

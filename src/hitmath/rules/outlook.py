@@ -12,7 +12,7 @@ from hitmath.model.effect import Effect
 from hitmath.model.traits import TRAITS
 from hitmath.rules import dying
 from hitmath.rules.body import Body
-from hitmath.rules.conditions import CONCENTRATING, DEAD, HELD_FAST, UNCONSCIOUS, exhaustion_level
+from hitmath.rules.conditions import CONCENTRATING, DEAD, FALLEN, HELD_FAST, UNCONSCIOUS, ZERO_HP, exhaustion_level
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEXING
@@ -22,6 +22,7 @@ from hitmath.rules.status import EMPTIED, FRESH, Lasting, Status
 from hitmath.text.notation.modifiers import OVER_TIME
 
 _ANSWERING = frozenset(("death ward", *[kind for kind, trait in TRAITS.items() if trait.answers_wounds]))
+_FELLING = (DEAD, ZERO_HP)
 _PRIVATE = (*ON_ITS_ATTACKS, *NOTES, *OVER_TIME, "marked")
 """What an effect can grant that no other attacker notices."""
 
@@ -45,14 +46,19 @@ def shows(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
     guard = guard_from(rules, [effect])
     enders = [name for condition in rules.conditions.values() for name in condition.ended_by]
     enders += [name for name, condition in rules.conditions.items() if condition.only_worst]
-    if exhaustion_level(effect.name) or not guard.states.isdisjoint((*named, *enders, *HELD_FAST, "antimagic")):
+    if (
+        exhaustion_level(effect.name)
+        or effect.deepens
+        or not guard.states.isdisjoint((*named, *enders, *HELD_FAST, "antimagic"))
+    ):
         return True
     return any(defense.kind not in _PRIVATE for defense in (*guard.defenses, *[off for off, _ in guard.off]))
 
 
 def matters(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
     """Whether it can change the damage that the target takes."""
-    return bool(effect.grants or effect.drains or effect.at_zero) or effect.name == DEAD or shows(rules, effect, named)
+    does_more = effect.grants or effect.drains or effect.at_zero or effect.name in _FELLING
+    return bool(does_more) or shows(rules, effect, named)
 
 
 def on_their_makers(attacks: Iterable[Attack]) -> set[Effect]:
@@ -69,14 +75,14 @@ def without_idle_states(status: Status, named: set[str]) -> Status:
 
 def is_restless(sheet: Sheet, status: Status) -> bool:
     """Whether chance has a part in its own turns, or in what any wound does to its states."""
-    if any(map(sheet.guard(status).has, (*OVER_TIME, "decoy", "duplicate"))):
+    if any(map(sheet.guard(status).has, (*OVER_TIME, "each turn", "decoy", "duplicate"))):
         return True
     return any(one.save or one.one_roll or one.name == CONCENTRATING for one in status.effects)
 
 
 def carries_over(attack: Attack) -> bool:
     """Whether a turn with this attack can depend on the turns before it."""
-    limited = attack.uses or attack.recharge or attack.cost or attack.boost
+    limited = attack.uses or attack.recharge or attack.cost or attack.boost or attack.gains
     return bool(limited or any(one.has_terms for one in attack.damage) or attack.flags & VEXING or attack.effects)
 
 
@@ -174,13 +180,12 @@ def needs_its_hit_points_in_damage(sheet: Sheet, status: Status) -> bool:
 def only_wounds(rules: Ruleset, attacks: Sequence[Attack], attacker: Guard) -> bool:
     """Whether these attacks do nothing to hit points but take their damage off them."""
     effects = [effect for attack in attacks for effect in attack.effects]
-    if any(
-        effect.drains or effect.at_zero or exhaustion_level(effect.name) or effect.name == DEAD for effect in effects
-    ):
+    if any(one.drains or one.at_zero or exhaustion_level(one.name) or one.name in _FELLING for one in effects):
         return False
     for attack in [attack for attack in attacks if "self" not in attack.flags]:
         gains = attack.raises_max_hp or any(damage.when in GAINS for damage in attack.damage)
-        if gains or attack.most_hp or attack.destroys is not None or not attack.flags.isdisjoint(dying.AT_ZERO):
+        asks = attack.most_hp or attack.only_if == FALLEN or "if kill" in attack.flags
+        if gains or asks or attack.destroys is not None or not attack.flags.isdisjoint(dying.AT_ZERO):
             return False
     if any(map(_upsets_the_count, (*guard_from(rules, effects).defenses, *attacker.all("on hit")))):
         return False

@@ -8,7 +8,7 @@ from hitmath.errors import HitmathError, listed, quote, suggest
 from hitmath.model.attack import Attack, Cost
 from hitmath.model.defense import Defense
 from hitmath.model.effect import UNTIL_ENDED, Effect
-from hitmath.rules.checks import LEGENDARY, has_legendary_resistance
+from hitmath.rules.checks import LEGENDARY, has_legendary_resistance, makes_save
 from hitmath.rules.damage.facts import Facts, covers, facts_of, overcome_by
 from hitmath.rules.effects import begin, lasting
 from hitmath.rules.guard import Guard
@@ -132,6 +132,8 @@ def react(scene: Scene, who: int, reaction: Defense) -> Status | None:
     if reaction.amount:
         scene.spend(who, Use(effect.name))
     pay(scene, who, _price(scene, who, reaction))
+    if reaction.save and not makes_save(scene, who, reaction.save, (), False, f"save for {effect.name}"):
+        return None
     scene.settled(who, f"the reaction {effect.name}", True, is_save=False)
     new, status = lasting(scene.rules, effect, who, who), scene.statuses[who]
     if effect.lasts != UNTIL_ENDED:

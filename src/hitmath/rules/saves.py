@@ -44,14 +44,16 @@ def make_saves(
     if attack.save:
         places.insert(0, len(attack.damage))
     for save, needs_a_wound, place in zip(saves, need_a_wound(attack), places, strict=True):
-        if place in left_out:
+        clause = attack.damage[place] if place < len(attack.damage) else None
+        if place in left_out or (clause and _only_deepens(guard, clause)):
             made = True
         elif is_proof_against(guard, save, attack.tags):
             scene.assume('Taken as an effect that needs a living body; "affects objects" would change the result.')
             made = True
         elif stated is None:
-            staked = attack.damage[place].effects if place < len(attack.damage) else attack.on_fail
-            flags = steadiness(guard, staked).union(targets.save_flags(scene, who, attack))
+            staked, parts = (clause.effects, clause.parts) if clause else (attack.on_fail, attack.main)
+            words = attack.tags.union(*[part.types for part in parts])
+            flags = steadiness(guard, staked, words).union(targets.save_flags(scene, who, attack))
             grades = [effect.failed_by for effect in staked if effect.failed_by]
             short = checks.falls_short(scene, who, save, flags, magic, f"{save.ability} save", grades)
             if grades and earned is not None:
@@ -67,10 +69,16 @@ def make_saves(
     return tuple(results), refund
 
 
-def steadiness(guard: Guard, effects: Iterable[Effect]) -> frozenset[str]:
-    """The flag that a save against these effects gains from the creature's own traits, if any."""
+def _only_deepens(guard: Guard, clause: Damage) -> bool:
+    """Whether all that is at stake is a wound which the creature has."""
+    return not clause.parts and all(one.deepens and one.name in guard.states for one in clause.effects)
+
+
+def steadiness(guard: Guard, effects: Iterable[Effect], words: Iterable[str]) -> frozenset[str]:
+    """The flag that a save gains from the creature's own traits, if any. `words` are its tags and its damage types."""
     names = [name for defense in guard.all("save advantage against") for name in defense.conditions]
-    return frozenset(["save advantage" for effect in effects if effect.name in names])
+    against = [*words, *[effect.name for effect in effects]] if names else ()
+    return frozenset(["save advantage" for name in against if name in names])
 
 
 def need_a_wound(attack: Attack) -> list[bool]:

@@ -11,7 +11,7 @@ from hitmath import limits
 from hitmath.errors import HitmathError, LimitError, NotationError, listed, quote, suggest
 from hitmath.model.defense import NOTES, Defense
 from hitmath.model.words import DEADLY_EXHAUSTION, STATES
-from hitmath.rules.conditions import DEAD, EXHAUSTION, UNCONSCIOUS, exhaustion_level
+from hitmath.rules.conditions import DEAD, EXHAUSTION, UNCONSCIOUS, ZERO_HP, exhaustion_level
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.guard import Guard, guard_of, immunities
 from hitmath.rules.status import Status
@@ -71,7 +71,7 @@ def doubt_about(rules: Ruleset, name: str, grants: str) -> str:
     """A sentence for an effect that looks like a condition, or grants one, which these rules do not have."""
     granted = [one.name for one in parse_grants(grants, rules.words) if one.kind == "condition"]
     for state in granted if grants else [name]:
-        if state in rules.conditions or exhaustion_level(state) or state == DEAD:
+        if state in rules.conditions or exhaustion_level(state) or state in (DEAD, ZERO_HP):
             continue
         if state in STATES:
             return f"{quote(state)} is no condition under {rules.name}, and changes no roll."
@@ -96,6 +96,11 @@ def _guard_with(sheet: Sheet, status: Status) -> Guard:
 @lru_cache(maxsize=4096)
 def _guard(sheet: Sheet, effects: _Effects) -> Guard:
     defenses, states = _gathered(sheet, effects, {})
+    if brought := [
+        name for one in defenses if one.kind == "becomes" and not _why_off(one, states) for name in one.conditions
+    ]:
+        effects = (*effects, *[(name, "", "") for name in brought])
+        defenses, states = _gathered(sheet, effects, {})
     # A condition waits while the creature is immune to it, as poison does in a statue.
     immune = immunities([defense for defense in defenses if not _why_off(defense, states)])
     if not states.isdisjoint(immune):

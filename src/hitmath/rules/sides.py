@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from hitmath.model.attack import GAINS, Attack, Turn
 from hitmath.rules import dying, outlook
-from hitmath.rules.conditions import CONCENTRATING, DEAD
+from hitmath.rules.conditions import CONCENTRATING, DEAD, ZERO_HP
 from hitmath.rules.damage.facts import facts_of, reach_of
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.guard import Guard
@@ -107,7 +107,7 @@ def is_melee(rules: Ruleset, attack: Attack) -> bool:
 
 
 def slays(attack: Attack) -> bool:
-    return any(effect.name == DEAD for effect in attack.effects)
+    return any(effect.name in (DEAD, ZERO_HP) for effect in attack.effects)
 
 
 def restores(attack: Attack) -> bool:

@@ -101,7 +101,9 @@ def states_to_ask(own: Guard, theirs: Guard) -> frozenset[str]:
 
 
 def weighs_its_roll(attack: Attack) -> bool:
-    """Whether advantage or disadvantage has a say in its damage."""
+    """Whether advantage or disadvantage has a say in its damage or its effects."""
+    if any(effect.needs_advantage for effect in attack.effects):
+        return True
     return any(damage.only_if in EDGES or damage.when == "sneak attack" for damage in attack.damage)
 
 

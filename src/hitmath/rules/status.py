@@ -55,6 +55,10 @@ class Lasting(_Value, frozen=True):
     """Of the spell that brought it."""
     buoyed: bool = False
     """It ends with its bearer's temporary hit points, and they with it."""
+    curable: bool = False
+    """It ends when its bearer is healed."""
+    jolted: bool = False
+    """Its save is also made when anyone but whoever brought it damages its bearer."""
 
     @property
     def is_plain(self) -> bool:
@@ -89,6 +93,7 @@ class Progress(_Value, frozen=True):
     """The first hit was critical."""
     hp_left: _Count | None = None
     """Of the pool of hit points that this line has rolled."""
+    killed: bool = False
 
 
 class Status(_Value, frozen=True):

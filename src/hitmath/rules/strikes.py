@@ -8,21 +8,21 @@ from msgspec.structs import replace
 from hitmath.model.attack import GAINS, Attack, Damage, Part
 from hitmath.model.defense import Defense
 from hitmath.model.dice import add
-from hitmath.model.effect import Effect
+from hitmath.model.effect import Effect, Save
 from hitmath.model.words import UNTYPED
-from hitmath.rules import dying, trials
+from hitmath.rules import checks, dying, effects, trials
 from hitmath.rules.body import Absorb, AbsorbAsTemporary, GrantTemporary, Harm, Heal, Leech, RaiseMaximum
 from hitmath.rules.checks import LEGENDARY
-from hitmath.rules.conditions import CONCENTRATING, DEAD, RAGING
+from hitmath.rules.conditions import CONCENTRATING, DEAD, RAGING, ZERO_HP
 from hitmath.rules.damage.critical import weapon_part
 from hitmath.rules.damage.operations import Amount, at_most
 from hitmath.rules.damage.shape import Landing
 from hitmath.rules.damage.triggers import Trigger
-from hitmath.rules.effects import VEX, begin, dispel, end, end_state, end_with_temporary, grants, pile_on
+from hitmath.rules.effects import VEX, begin, deepen, dispel, end, end_state, end_with_temporary, grants, pile_on
 from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Due, Event, Scene
 from hitmath.rules.sheet import Sheet
-from hitmath.rules.status import EMPTIED, Lasting, Status, Use
+from hitmath.rules.status import EMPTIED, Lasting, Progress, Status, Use
 
 _PLAIN = Attack()
 _REGAINED = "regain"
@@ -58,6 +58,8 @@ class Strike(Struct, frozen=True, cache_hash=True):
     """The victim dies in place of taking an effect."""
     instead: int | None = None
     """The place of the clause whose dice stand in for the main damage."""
+    watched: bool = False
+    """A later line asks how it went."""
 
     def guard(self, victim: Sheet) -> Guard:
         return victim.guard(self.met).for_damage
@@ -126,21 +128,15 @@ def land(scene: Scene, strike: Strike, dealt: Dealt) -> None:
         gains = {damage.when for damage in strike.line.damage}
         change = AbsorbAsTemporary() if "temp hp" in gains else Absorb()
         dying.heal(scene, who, change, stabilizes="temp hp" not in gains, cures="heal" in gains)
-    if any(effect.fragile for effect in scene.statuses[who].effects) and scene.holds(who, dying.DAMAGED):
-        end(scene, who, lambda effect: effect.fragile)
     if scene.statuses[who].effects:
-        end_with_temporary(scene, who)
+        _shake(scene, strike)
     if strike.line is not _PLAIN and strike.landing.outcome != "miss":
         _mend(scene, strike)
     for effect, lasting in strike.brings:
-        if effect not in dealt.effects:
+        if effect.deepens and strike.landing.outcome != "miss" and deepen(scene, who, lasting):
             continue
-        if effect in strike.unearned or (effect.at_zero and not (spares and scene.statuses[who].stable)):
-            scene.withholds(effect)
-        elif effect.name == DEAD or (strike.destroys and scene.has_hit_points(who)):
-            dying.slay(scene, who)
-        else:
-            pile_on(scene, who, lasting, effect.stacks)
+        if effect in dealt.effects:
+            _bring(scene, strike, effect, lasting, spares)
     states = scene.guard(who).states
     # A hit that deals nothing disrupts no spell, and keeps up no rage.
     if CONCENTRATING in states and scene.holds(who, dying.DAMAGED):
@@ -154,6 +150,32 @@ def land(scene: Scene, strike: Strike, dealt: Dealt) -> None:
         vex(scene, strike.by, who)
     if strike.spoils:
         _take_spoils(scene, strike)
+    if strike.watched and scene.statuses[who].dead:
+        scene.update(strike.by, progress=replace(scene.statuses[strike.by].progress or Progress(), killed=True))
+
+
+def _shake(scene: Scene, strike: Strike) -> None:
+    """End the effects that do not outlast a wound."""
+    who = strike.victim
+    if any(effect.fragile for effect in scene.statuses[who].effects) and scene.holds(who, dying.DAMAGED):
+        end(scene, who, lambda effect: effect.fragile)
+    end_with_temporary(scene, who)
+    for effect in scene.statuses[who].effects:
+        is_jolted = effect.jolted and effect.by != strike.by and scene.holds(who, dying.DAMAGED)
+        if is_jolted and effect.save and checks.saves(scene, who, *checks.save_to_end(effect, effect.save)):
+            end(scene, who, effect.__eq__)
+
+
+def _bring(scene: Scene, strike: Strike, effect: Effect, lasting: Lasting, spares: bool) -> None:
+    who = strike.victim
+    if effect in strike.unearned or (effect.at_zero and not (spares and scene.statuses[who].stable)):
+        scene.withholds(effect)
+    elif effect.name == DEAD or (strike.destroys and scene.has_hit_points(who)):
+        dying.slay(scene, who)
+    elif effect.name == ZERO_HP:
+        dying.drop(scene, who)
+    else:
+        pile_on(scene, who, lasting, effect.stacks)
 
 
 def _take_spoils(scene: Scene, strike: Strike) -> None:
@@ -177,6 +199,7 @@ def _mend(scene: Scene, strike: Strike) -> None:
         end_state(scene, who, name)
     if line.dispel is not None:
         dispel(scene, who, line.level or 0, line.dispel)
+        _unmake(scene, strike)
     if "stabilizes" in line.flags:
         dying.stabilize(scene, who)
     if line.raises_max_hp and scene.has_hit_points(who):
@@ -186,6 +209,16 @@ def _mend(scene: Scene, strike: Strike) -> None:
         scene.tell(Event("leeches", strike.by))
     if line.regains and strike.by != who and scene.can_regain(strike.by):
         _regain_once(scene, strike.by, line.regains)
+
+
+def _unmake(scene: Scene, strike: Strike) -> None:
+    """SRD 5.1, Antimagic Susceptibility: a Constitution save against the caster's DC."""
+    who, dc = strike.victim, strike.line.dispel_dc
+    for effect in [one.effect for one in scene.guard(who).all("dispelled into") if one.effect]:
+        if dc is None:
+            scene.assume(f'The target is taken to save against being {effect.name}. Give the caster\'s DC: "DC 15".')
+        elif not checks.saves(scene, who, Save(dc, "con"), (), True, "con save against being dispelled"):
+            begin(scene, who, effects.lasting(scene.rules, effect, strike.by, who))
 
 
 def _raise_maximum(scene: Scene, who: int, amount: int) -> None:

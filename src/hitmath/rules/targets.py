@@ -11,12 +11,13 @@ from hitmath.model.attack import ANOTHER, IMMUNE_TO, Attack, write_targets
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr, bounds
 from hitmath.rules.body import Body, Harm
+from hitmath.rules.conditions import FALLEN
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.effects import immunity_to
 from hitmath.rules.lines import Line, hits_needed
 from hitmath.rules.scene import Fact, Roll, Scene
 from hitmath.rules.spending import lacking_state, states_to_ask
-from hitmath.rules.status import Progress
+from hitmath.rules.status import EMPTIED, Progress
 from hitmath.rules.wounds import has_at_most, least_that
 
 
@@ -99,7 +100,8 @@ def unsuited(scene: Scene, attack: Attack, victim: int) -> set[int]:
 
 def _suits(scene: Scene, who: int, line: Line, victim: int) -> bool:
     attack = line.attack
-    if attack.only_if and attack.only_if not in states_to_ask(scene.guard(who), scene.guard(victim)):
+    has_fallen = attack.only_if == FALLEN and scene.statuses[victim].depth in EMPTIED
+    if attack.only_if and not has_fallen and attack.only_if not in states_to_ask(scene.guard(who), scene.guard(victim)):
         scene.assume(lacking_state(attack.only_if))
         return False
     guard = scene.guard(victim)

@@ -13,6 +13,7 @@ from hitmath.rules.damage.operations import Amount, at_most, over
 from hitmath.rules.dying import DEATH_SAVES, NO_CONSTITUTION, RELENTLESS_RAGE, constitution_of, heal, review, stand_at
 from hitmath.rules.effects import end_state, stand_up
 from hitmath.rules.scene import Die, Fact, Roll, Scene, TrialKind
+from hitmath.rules.spending import EDGES
 from hitmath.rules.status import Status, Use
 from hitmath.rules.wounds import least_that
 
@@ -135,7 +136,8 @@ def roll_for(scene: Scene, who: int, kind: TrialKind, dc: int = 0) -> Roll:
         return FortitudeSave(name="Undead Fortitude save", need=dc, **save_fields(scene, who, "con"))
     if rules.concentration == "damage and level":
         return ConcentrationCheck(name="concentration check", who=who, need=dc)
-    fields = save_fields(scene, who, "con")
+    edges = [f"save {edge}" for edge in EDGES if scene.guard(who).has(f"concentration {edge}")]
+    fields = save_fields(scene, who, "con", edges)
     return ConcentrationSave(name="concentration save", need=dc, cap=rules.concentration_cap, **fields)
 
 

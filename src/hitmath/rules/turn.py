@@ -17,7 +17,7 @@ from hitmath.rules.aiming import Aim
 from hitmath.rules.conditions import CONCENTRATING, INCAPACITATED, RAGING, UNCONSCIOUS
 from hitmath.rules.damage.shape import Landing
 from hitmath.rules.lines import Line
-from hitmath.rules.saves import due_from, make_saves
+from hitmath.rules.saves import due_from, make_saves, steadiness
 from hitmath.rules.scene import Die, Event, News, Roll, Scene
 from hitmath.rules.status import Lasting, Progress, Use
 from hitmath.rules.strikes import Strike
@@ -41,6 +41,8 @@ class Start(Phase, frozen=True):
         effects.spread(scene, News("turn starts", who))
         if not scene.statuses[who].dead:
             regain_reaction(scene, who)
+            for one in scene.guard(who).all("each turn"):
+                _risk(scene, who, one)
             scene.due += tuple([due_from(one, who, _ONGOING) for one in scene.guard(who).all("ongoing")])
         return []
 
@@ -124,6 +126,7 @@ class Open(_Acting, frozen=True):
         scene.update(who, progress=progress)
         stood_down = progress.made and ("otherwise" in flags or ("likewise" in flags and progress.skipping))
         missed = ("if hit" in flags and not progress.hit) or ("if crit" in flags and not progress.crit)
+        missed = missed or ("if kill" in flags and not progress.killed)
         unpaid = progress.unpaid and "likewise" in flags
         made = not (stood_down or missed or unpaid) and bool(self.living(scene))
         if made and self._is_in_force(scene) and not scene.renews(who):
@@ -261,6 +264,8 @@ def why_idle(scene: Scene, who: int) -> str:
         return ""
     if status.dead or status.rising or status.passed_out:
         return status.life if status.life != "stable" else UNCONSCIOUS
+    if scene.guard(who).has("becomes"):
+        return INCAPACITATED
     alone = (one.name for one in status.effects if INCAPACITATED in sheet.guard(replace(status, effects=(one,))).states)
     return next(alone, INCAPACITATED)
 
@@ -274,16 +279,28 @@ def regain_reaction(scene: Scene, who: int) -> None:
     scene.regain(who, ("turn",))
 
 
-def _save_to_end(effect: Lasting, save: Save) -> tuple[Save, tuple[str, ...], bool, str]:
-    """The same save as the one that brought the effect, with the same advantages."""
-    return save, effect.save_flags, bool(effect.source), f"{save.ability} save to end {effect.name}"
-
-
 def roll_to_end(scene: Scene, who: int, effect: Lasting) -> Roll | None:
     """None if no roll can end the effect, or if none is needed."""
     if not effect.save or checks.foregone_save(scene, who, effect.save, bool(effect.source)):
         return None
-    return checks.save_roll(scene, who, *_save_to_end(effect, effect.save))
+    return checks.save_roll(scene, who, *checks.save_to_end(effect, effect.save))
+
+
+def _risk(scene: Scene, who: int, risk: Defense) -> None:
+    """A save or a die decides whether an effect begins."""
+    if not risk.effect or scene.guard(who).stops(risk.effect.name):
+        return
+    name = risk.source or risk.effect.name
+    if risk.chance:
+        faces, sides = risk.chance
+        comes = scene.roll(trials.PercentChance(name=f"d{sides} for {name}", who=who, need=faces, die=Die(sides)))
+    else:
+        assert risk.save
+        is_magic = any(one.source and one.name == risk.granted for one in scene.statuses[who].effects)
+        flags = steadiness(scene.guard(who), [risk.effect], ())
+        comes = not checks.saves(scene, who, risk.save, flags, is_magic, f"{risk.save.ability} save against {name}")
+    if comes:
+        effects.begin(scene, who, effects.lasting(scene.rules, risk.effect, who, who))
 
 
 def _granted(scene: Scene, who: int, effect: Lasting, kind: str) -> list[Defense]:
@@ -306,7 +323,7 @@ def _worsen(scene: Scene, who: int, effect: Lasting) -> None:
 def _shakes_off(scene: Scene, who: int, effect: Lasting, save: Save) -> bool:
     made = scene.entered(who, effect)
     if made is None:
-        made = checks.makes_save(scene, who, *_save_to_end(effect, save))
+        made = checks.makes_save(scene, who, *checks.save_to_end(effect, save))
     return made or checks.resists_legendarily(scene, who)
 
 

@@ -14,6 +14,7 @@ from hitmath.model.attack import (
     INSTEAD,
     JOINED,
     ROLLED,
+    SHARING,
     Boost,
     Damage,
     Ignore,
@@ -41,8 +42,8 @@ from hitmath.text.notation.scanner import Scanner
 FLAGS = (
     *ADVANTAGES,
     *("lucky", "auto crit", "save advantage", "save disadvantage", "no advantage", "ignore cover", "stopped by shield"),
-    *("vex", "if hit", "if crit", "otherwise", "likewise"),
-    *(*HITS_NEEDED, ANOTHER, JOINED, "vex on miss", "vex on crit", "half on miss"),
+    *("vex", "if hit", "if crit", "if kill", "otherwise", "likewise"),
+    *(*HITS_NEEDED, ANOTHER, JOINED, SHARING, "vex on miss", "vex on crit", "half on miss"),
     *(
         "self",
         "ally",
@@ -217,6 +218,8 @@ class Clauses:
         if not isinstance(bonus, int):
             raise self.scan.error("The bonus to dispel is one number: dispels +4.", self.clause_start)
         self.put("dispel", bonus)
+        if self.scan.accept("dc"):
+            self.put("dispel_dc", self.scan.number("a DC", 1))
 
     def max_hp(self, _: str) -> None:
         self.put("raises_max_hp", self.scan.number("hit points", 1))
@@ -306,6 +309,9 @@ class Clauses:
     def effects(self, phrase: str) -> None:
         self.append(phrase.replace(" ", "_"), read_effects(self.scan))
 
+    def you_gain(self, _: str) -> None:
+        self.append("gains", read_effects(self.scan))
+
     def advantage_if(self, _: str) -> None:
         self.append("advantage_if", self.names('"advantage if"'))
 
@@ -344,6 +350,7 @@ OPENINGS: dict[str, Callable[[Clauses, str], None]] = {
     **dict.fromkeys(("on hit", "on crit", "on miss", "once", "once on crit", "sneak attack"), Clauses.extra),
     ROLLED: Clauses.rolled,
     **dict.fromkeys(("always", "on fail"), Clauses.effects),
+    "you gain": Clauses.you_gain,
     "advantage if": Clauses.advantage_if,
     "boost": Clauses.boost,
     "else": Clauses.fallback,

@@ -1,9 +1,12 @@
 """Finds the clauses of an attack that cannot go together."""
 
+import re
+
 from hitmath.model.attack import GAINS, INSTEAD, JOINED, ROLLED, Attack
 from hitmath.model.effect import Effect, Save
 
 ADVANTAGES = ("advantage", "disadvantage", "triple advantage")
+_ONE_WOUND = re.compile(r"ongoing \d[^;]*", re.IGNORECASE)
 _CONTRADICTIONS = (
     *(("nonmagical", tag) for tag in ("magic", "spell", "epic")),
     *(("hazard", tag) for tag in ("melee", "ranged")),
@@ -60,7 +63,13 @@ def _problem_with_rolls(attack: Attack) -> str:
         attack.flags & {"save advantage", "save disadvantage"} or attack.save_disadvantage_against
     ) and not attack.saves:
         return "Advantage or disadvantage on a save needs a save, such as DC 15 dex half."
+    if attack.gains and (attack.to_hit is None or not all(map(is_simple, attack.gains))):
+        return '"you gain" needs an attack roll, and an effect with at most braces and a time: eager {advantage}.'
     for effect, save in attack.effects.items():
+        if effect.needs_advantage and attack.to_hit is None:
+            return '"with advantage" needs an attack roll, such as +7 to hit.'
+        if effect.deepens and (not _ONE_WOUND.fullmatch(effect.grants) or effect.stacks or attack.save):
+            return '"deepens" is for ongoing damage that a hit brings: DC 12 con or cut {ongoing 1d6 acid} (deepens).'
         if effect.failed_by and not any(_saves_against(attack, effect)):
             return f'"failed by" needs the save that brings the effect. Write DC 13 con or {effect}.'
         if effect.lasts.save_ends and not (save or effect.lasts.save):
@@ -71,6 +80,13 @@ def _problem_with_rolls(attack: Attack) -> str:
         if effect.lasts.save_ends and not effect.lasts.save and len(_saves_against(attack, effect)) > 1:
             return f"Two saves bring {effect}. Name the one that ends each: {effect.name} (DC 13 con ends)."
     return ""
+
+
+def is_simple(effect: Effect) -> bool:
+    """Whether it can begin with no attack or save to say how."""
+    lasts = effect.lasts
+    is_bare = effect == Effect(effect.name, effect.grants, lasts)
+    return is_bare and not lasts.concentration and (not lasts.save_ends or bool(lasts.save))
 
 
 def _saves_against(attack: Attack, effect: Effect) -> set[Save | None]:

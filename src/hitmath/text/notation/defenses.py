@@ -11,6 +11,7 @@ from hitmath.errors import LimitError, NotationError
 from hitmath.model.defense import NOTES, SOURCE_WORDS, Defense
 from hitmath.model.traits import TRAITS
 from hitmath.model.words import CONDITIONS, STANDARD, STATES, Vocabulary
+from hitmath.text.notation.conflicts import is_simple
 from hitmath.text.notation.costs import RESOURCES, read_resource
 from hitmath.text.notation.modifiers import MODIFIERS, ONLY_IN_EFFECTS, read_modifier
 from hitmath.text.notation.scanner import PLAIN, Scanner, check_text
@@ -115,8 +116,12 @@ def _check_playable(scan: Scanner, modifier: Defense, in_effect: bool) -> None:
     """Refuse a modifier that nothing would ever bring into play."""
     if modifier.kind in ONLY_IN_EFFECTS and not in_effect:
         raise scan.error(f"This is for whoever brings it, so it goes in an effect: curse {{{modifier}}}.", 0)
-    if modifier.effect and (modifier.effect.failed_by or modifier.effect.at_zero):
+    if (effect := modifier.effect) and (effect.failed_by or effect.at_zero):
         raise scan.error('"failed by" and "stable at 0" are for an effect that an attack brings.', 0)
+    if effect and (effect.needs_advantage or effect.deepens):
+        raise scan.error('"with advantage" and "deepens" are for an effect that an attack brings.', 0)
+    if effect and modifier.kind in ("each turn", "dispelled into") and not is_simple(effect):
+        raise scan.error("This takes an effect with at most braces and a time: dazed {no actions} (this turn).", 0)
     if modifier.effect and modifier.kind == "reaction":
         grants = parse_grants(modifier.effect.grants, scan.words)
         if not any(one.covers or (one.kind == "ac" and isinstance(one.bonus, int) and one.bonus > 0) for one in grants):

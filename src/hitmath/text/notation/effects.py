@@ -19,7 +19,7 @@ _CLAUSE_WORDS = (
     *("advantage", "disadvantage", "vex", "crit", "ignore", "always", "once", "if", "lucky", "launcher", "cantrip"),
     *("otherwise", "likewise"),
 )
-_ONSETS = ("failed", "stable", "stacks")
+_ONSETS = ("failed", "stable", "stacks", "with", "deepens")
 _MOST_STACKED = 10
 _ROUNDS = {"round": 1, "rounds": 1, "minute": 10, "minutes": 10, "hour": 600, "hours": 600}
 _BARE_DURATION = re.compile(r" (?:save ends|until (?:your|its) next turn(?: ends)?)$")
@@ -60,6 +60,10 @@ def _with_onset(scan: Scanner, effect: Effect) -> Effect:
         return replace(effect, failed_by=scan.number("how far the save falls short", 1, limits.BOOST))
     if scan.accept("stacks"):
         return replace(effect, stacks=scan.number("how many add up", 2, _MOST_STACKED))
+    if scan.accept("with advantage"):
+        return replace(effect, needs_advantage=True)
+    if scan.accept("deepens"):
+        return replace(effect, deepens=True)
     scan.expect("stable at 0", "For example: (failed by 5), (stable at 0), (stacks 3).")
     return replace(effect, at_zero=True)
 
@@ -140,7 +144,7 @@ def _grants(scan: Scanner) -> str:
 
 
 def at_duration(scan: Scanner) -> bool:
-    opening = scan.peek() in ("save", "until", "concentration", "dc", "one", "while") or scan.peek(2) in _ROUNDS
+    opening = scan.peek() in ("save", "until", "concentration", "dc", "one", "while", "this") or scan.peek(2) in _ROUNDS
     return scan.token == "(" and opening
 
 
@@ -154,6 +158,8 @@ def _duration(scan: Scanner) -> Duration:
             raise scan.error("The effect already has a limit of this kind.", start)
         if scan.token not in (",", ")"):
             raise scan.expected('")"')
+    if lasts.jolted and not lasts.save_ends:
+        raise scan.error('"save when hurt" goes with the save that ends it: (save ends, save when hurt).', scan.at - 1)
     return lasts
 
 
@@ -171,11 +177,18 @@ def _limited(scan: Scanner, lasts: Duration) -> Duration:
         return replace(lasts, buoyed=True)
     if scan.accept("until you drop"):
         return replace(lasts, gripped=True)
+    if scan.accept("until healed"):
+        return replace(lasts, curable=True)
+    if scan.accept("save when hurt"):
+        return replace(lasts, jolted=True)
     if scan.token in ("save", "dc"):
         save = read_save(scan) if scan.take() == "dc" else None
         scan.expect("ends", _DURATIONS)
-        return lasts if lasts.save_ends else replace(lasts, save_ends=True, save=save)
-    if scan.accept("until your next turn"):
+        hindered = scan.accept("at disadvantage")
+        return lasts if lasts.save_ends else replace(lasts, save_ends=True, save=save, hindered=hindered)
+    if scan.accept("this turn"):
+        timed = replace(lasts, turns=0, ends=True)
+    elif scan.accept("until your next turn"):
         timed = replace(lasts, turns=1, ends=scan.accept("ends"))
     elif scan.accept("until its next turn"):
         timed = replace(lasts, turns=1, its=True, ends=scan.accept("ends"))
@@ -185,7 +198,7 @@ def _limited(scan: Scanner, lasts: Duration) -> Duration:
         scan.take()
     else:
         raise scan.expected("a duration", _DURATIONS)
-    return lasts if lasts.turns else timed
+    return timed if lasts.turns is None else lasts
 
 
 def read_save(scan: Scanner) -> Save:

@@ -19,16 +19,19 @@ ABOUT_SAVES = ("to saves", "save advantage", "save disadvantage", "fails saves",
 _UNQUALIFIED = (
     *(*OVER_TIME, "retaliate", "death ward", "no evasion", "shares damage", "no healing", "no temporary hp"),
     *("decoy", "duplicate", "no reactions", "one action", "sees invisible", "truesight"),
+    *("no actions", "only melee attacks", "concentration advantage", "concentration disadvantage"),
 )
 ONLY_IN_EFFECTS = (
     *("marked", "shares damage", "on fail", "death ward", "worsens to"),
-    *("ward", "decoy", "duplicate", "one attack", "one action"),
+    *("ward", "decoy", "duplicate", "one attack", "one action", "no actions", "only melee attacks"),
 )
 TAGGING = {f"{tag} attacks": tag for tag in ("magic", "ghost touch")}
 """These give a tag to the creature's own attacks."""
 MODIFIERS = (
     *("save advantage against", "worsens to", "attackers gain", "ward", "decoy", "duplicate"),
     *("no reactions", "one attack", "one action", "sees invisible", "truesight", "magic save advantage"),
+    *("no actions", "only melee attacks", "concentration advantage", "concentration disadvantage"),
+    *("critical hits", "each turn", "becomes", "dispelled into"),
     *_WITH_DAMAGE,
     *("advantage", "disadvantage", "attacked with advantage", "attacked with disadvantage", "hits are critical"),
     *("save advantage", "save disadvantage", "fails saves", "no evasion"),
@@ -44,12 +47,14 @@ def read_modifier(scan: Scanner) -> Defense | None:
     kind = scan.phrase(MODIFIERS)
     if kind == "reaction":
         return _reaction(scan)
-    if kind in ("worsens to", "attackers gain"):
+    if kind == "each turn":
+        return _each_turn(scan)
+    if kind in ("worsens to", "attackers gain", "dispelled into"):
         return Defense(kind, effect=read_effect(scan))
     if kind == "ward":
         scan.expect("dc", "For example: ward DC 13 wis.")
         return Defense(kind, save=read_save(scan))
-    if kind == "save advantage against":
+    if kind in ("save advantage against", "becomes"):
         return Defense(kind, conditions=_conditions(scan))
     if kind == "ac at least":
         return Defense(kind, scan.number("an AC"))
@@ -88,7 +93,22 @@ def _bonus(scan: Scanner) -> Defense:
     return Defense(kind, bonus=bonus, abilities=_abilities(scan, kind), needs=_needs(scan, kind))
 
 
+def _each_turn(scan: Scanner) -> Defense:
+    """`DC 11 con or poisoned (this turn)`, `3 in 4 dazed {no actions} (this turn)`."""
+    example = "For example: each turn DC 11 con or poisoned (this turn), each turn 1 in 6 prone."
+    if scan.accept("dc"):
+        save = read_save(scan)
+        scan.expect("or", example)
+        return Defense("each turn", save=save, effect=read_effect(scan))
+    if not scan.at_number():
+        raise scan.expected("a save or a chance", example)
+    faces = scan.number("a number of faces", 1, 99)
+    scan.expect("in", example)
+    return Defense("each turn", chance=(faces, scan.number("a die's sides", faces + 1, 100)), effect=read_effect(scan))
+
+
 def _reaction(scan: Scanner) -> Defense:
+    save = read_save(scan) if scan.accept("dc") else None
     start, effect = scan.at, read_effect(scan)
     if not effect.grants or effect.lasts.save_ends or effect.lasts.concentration:
         raise scan.error(
@@ -100,7 +120,7 @@ def _reaction(scan: Scanner) -> Defense:
     terms = read_terms(scan, ("uses", "cost"))
     if len(terms) > 1:
         raise scan.error("A reaction has uses or a cost, and not both.", start)
-    return Defense("reaction", terms.get("uses"), effect=effect, cost=terms.get("cost"))
+    return Defense("reaction", terms.get("uses"), effect=effect, cost=terms.get("cost"), save=save)
 
 
 def _conditions(scan: Scanner) -> tuple[str, ...]:

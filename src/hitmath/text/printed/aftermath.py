@@ -6,7 +6,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from hitmath.model.attack import Attack
+from hitmath.model.attack import Attack, Damage
+from hitmath.model.dice import add, has_dice, terms
 from hitmath.model.effect import Duration, Effect
 from hitmath.text.printed.wording import pattern
 
@@ -42,6 +43,8 @@ _FESTERS_AND = pattern(r"""
     (?P<rest>while~(?P<name>\w+)(?:~in~this~way)?,~the~target)~can't~regain~hit~points,?~and(?:~it)?(?=~takes)""")
 _WEAKENS = pattern(r"""
     (?P<rest>the~target~is~(?P<name>\w+))~and~has~disadvantage~on~strength~checks~and~strength~saving~throws""")
+_THRICE = pattern(r"""
+    ~?if~[\w'~-]{1,50}~scores~a~critical~hit,~it~rolls~(?:the~)?damage~dice~three~times,?~instead~of~twice(?:\.|$)""")
 _ROUNDS = {"minute": 10, "hour": 600}
 _POISONED = "poisoned"
 
@@ -55,9 +58,9 @@ def without_aftermath(text: str) -> str:
 def with_aftermath(attack: Attack, text: str) -> Attack | None:
     """`attack` was read from the text without it. None if the attack has no place for it."""
     changed: Attack | None = attack
-    for wording, add in _WORDINGS.items():
+    for wording, change in _WORDINGS.items():
         if changed and (found := wording.search(text)):
-            changed = add(changed, found)
+            changed = change(changed, found)
     return changed
 
 
@@ -117,8 +120,17 @@ def _on_dropping(attack: Attack, found: re.Match[str]) -> Attack | None:
     return replace(attack, damage=(*attack.damage[:-1], replace(last, parts=parts)), assumed=(*attack.assumed, note))
 
 
+def _thrice(attack: Attack, _: re.Match[str]) -> Attack | None:
+    """A critical hit rolls its dice once more."""
+    dice = [
+        replace(part, amount=add(filter(has_dice, terms(part.amount)))) for part in attack.main if has_dice(part.amount)
+    ]
+    return replace(attack, damage=(*attack.damage, Damage(tuple(dice), "on crit"))) if dice else None
+
+
 _WORDINGS: dict[re.Pattern[str], Callable[[Attack, re.Match[str]], Attack | None]] = {
     _BADLY: _on_a_bad_failure,
+    _THRICE: _thrice,
     _DROPS: _on_dropping,
     _SLUGGISH: partial(_granting, "no reactions; one action"),
     _FESTERS: partial(_granting, "no healing"),

@@ -31,6 +31,18 @@ _STATEMENTS = {
     ),
     rf"""in~the~first~round~of~(?:a~)?combat,~{WHO}~has~advantage~on~attack~rolls~against~any
         ~creature~it~has~surprised""": ("advantage if surprise"),
+    rf"""during~its~first~turn,~{WHO}~has~advantage~on~attack~rolls~against~any~creature~that~hasn't~taken~a~turn\.
+        ~any~hit~{WHO}~scores~against~a~surprised~creature~is~a~critical~hit""": (
+        "advantage if first strike or surprise; critical hits if surprise"
+    ),
+    rf"""{WHO}~has~advantage~on~saving~throws~against~poison,~spells,~and~illusions,
+        ~as~well~as~to~resist~being~charmed~or~paralyzed""": (
+        'save advantage against ("poison", poisoned, "spell", "illusion", charmed, paralyzed)'
+    ),
+    rf"""{WHO}~is~incapacitated~while~in~the~area~of~an~antimagic~field\.~if~targeted~by~dispel~magic,~{WHO}~must~succeed
+        ~on~a~constitution~saving~throw~against~the~caster's~spell~save~dc~or~fall~unconscious~for~1~minute""": (
+        "becomes (incapacitated) if antimagic; dispelled into unconscious (1 minute)"
+    ),
     rf"attack~rolls~against~{WHO}~are~made~with~disadvantage~unless~{WHO}~incapacitated(?:~condition)?": (
         "attacked with disadvantage unless incapacitated"
     ),

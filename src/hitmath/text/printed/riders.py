@@ -17,6 +17,7 @@ _TO_ITS_TURN = 'assumed "Its later damage is dealt on the target\'s turn."'
 
 CORRODED = "corroded armor {-1 ac; ac at least 10} (stacks 8)"
 """SRD: armor is destroyed at AC 10, which is 8 below plate."""
+_CLINGS = "The target is taken to be small enough, and to be its only one until someone ends the hold."
 _STONE = "DC $dc $save or restrained {worsens to petrified ($hours hours)} (save ends)"
 
 
@@ -31,6 +32,26 @@ class Riders(NamedTuple):
 
 # Each wording, and its clause. `$name` is a group of the wording, and `$rest` stays in the text.
 _CLAUSES = {
+    pattern(rf"""{_ON_HIT},~and~(?!the~target){WHO}~has~advantage~on~the~next~attack~roll~it~makes
+        ~before~the~end~of~this~turn"""): "you gain momentum {advantage} (one roll, this turn)",
+    pattern(r"""(?P<rest>failure:~[^.]{1,60}~damage),~and~the~target~has~disadvantage~on~saving~throws~to~maintain
+        ~concentration~until~the~end~of~its~next~turn"""): (
+        "on fail distracted {concentration disadvantage} (until its next turn ends)"
+    ),
+    pattern(rf""",~and~(?:if~the~target~is~{SIZE},~)?{WHO}~attaches~to~(?:it|the~target)(?P<rest>\.)
+        ~if~[^.]{{1,90}}~ha[sd]~advantage~[^.]{{1,120}}\bblinded\b[^.]{{1,60}}~while~{WHO}~is~attached[^.]{{0,20}}\.
+        ~while~attached[^.]{{1,110}}~(?:but|and)~has~advantage~on~(?:its|the)~attack~rolls?\."""): (
+        "always attached (until you drop), always blinded (until you drop) (with advantage), advantage if attached, "
+        f'assumed "{_CLINGS}"'
+    ),
+    pattern(rf"""~?if~the~target~is~a~creature~other~than~[\w~]{{1,40}},~it~must~succeed~on~a~dc~(?P<dc>\d+)
+        ~(?P<save>\w+)~saving~throw~or~lose~{AMOUNT}~hit~points~{_EACH_TURN}[^.]{{0,40}}wound\.
+        ~each~time~{WHO}~hits~the~wounded~target~with~this~attack,~the~damage~dealt~by~the~wound~increases
+        ~by~(?:\d+~\()?(?P=dice)\)?\.~[^.]{{1,80}}stanch[^.]{{1,80}}\.
+        ~the~wound~also~closes~if~the~target~receives~magical~healing\."""): (
+        "DC $dc $save or wound {ongoing $dice untyped} (until healed) (deepens), "
+        'assumed "The target is taken to be of a type that can be wounded, and any healing to be magical."'
+    ),
     pattern(rf"""{_ON_HIT},~and~the~target~(?:is~pushed~[\w~]{{1,60}}~and~)?has~disadvantage~on~the~next~attack~roll
         ~it~makes~before~the~end~of~its~next~turn"""): (
         "always sapped {disadvantage} (one roll, until its next turn ends)"
@@ -104,6 +125,7 @@ _CORRODES = pattern(r"""
        | ,~and~if~the~target~is~wearing~nonmagical~metal~armor,)
     [\w~]{1,90}.1~penalty~to~the~ac~it~offers\.~the~armor~is~destroyed~if~the~penalty~reduces~its~ac~to~10
     (?:\.~the~penalty~can~be~removed[^.]*)?""")
+_ADHERES = pattern(rf"~?if~{WHO}~is~in~object~form,~the~target~is~subjected~to~its~adhesive~trait\.?")
 _CHARGE = pattern(rf"""
     ~?if~(?:the~target~is~an?~{SIZE}~creature~and~)?{WHO}~moved~(?:at~least~)?\d+\+?~(?:feet|ft\.?)
         ~straight~toward~(?:it|the~target)
@@ -141,6 +163,10 @@ def split_riders(text: str) -> Riders:
         lines += ["always prone, if hit, if charging"] if charge["prone"] else []
         statements.append("situation charging")
         text = text[: charge.start()] + text[charge.end() :]
+    if _ADHERES.search(text):
+        lines.append("always grappled (until you drop), if hit, if object form")
+        statements.append("situation object form")
+        text = _ADHERES.sub("", text)
     if _CORRODES.search(text):
         lines.append(f"always {CORRODED}, if hit, if nonmagical armor")
         statements.append("situation nonmagical armor")

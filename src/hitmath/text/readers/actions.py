@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hitmath import limits
 from hitmath.errors import HitmathError, NotationError, printable
-from hitmath.model.attack import INSTEAD, Attack, Ignore, Turn
+from hitmath.model.attack import INSTEAD, SHARING, Attack, Ignore, Turn
 from hitmath.model.words import STATES, Vocabulary
 from hitmath.text.notation.attack import parse_turn
 from hitmath.text.notation.scanner import PLAIN
@@ -19,6 +19,7 @@ from hitmath.text.printed.aftermath import with_aftermath, without_aftermath
 from hitmath.text.printed.features import TraitBonus, as_action, read_boost, read_special
 from hitmath.text.printed.holds import read_hold
 from hitmath.text.printed.idle import without_idle
+from hitmath.text.printed.powers import BORROWED, Power, read_power
 from hitmath.text.printed.riders import split_riders
 from hitmath.text.printed.traits import has_magic_weapons, ignored_resistances
 from hitmath.text.printed.traits_struck import read_retaliation
@@ -107,6 +108,11 @@ def _with_features(block: Block, words: Vocabulary) -> tuple[Block, dict[Entry, 
                 entry = entry._replace(text=text)
             if printed and not text:
                 continue
+            if power := read_power(text, timing.label(entry), timing.with_usage(entry).usage.uses):
+                block = replace(block, lines=[*block.lines, *power.statements])
+                kept += [entry._replace(text=power.rest)] if power.rest else []
+                acting += _actions_of(entry, power)
+                continue
             when, action = as_action(text) if section == "traits" else ("", "")
             retaliation, others = read_retaliation(text, words) if section == "traits" else ([], text)
             if boost := read_boost(others):
@@ -125,9 +131,23 @@ def _with_features(block: Block, words: Vocabulary) -> tuple[Block, dict[Entry, 
     return replace(block, **left), boosts
 
 
+def _actions_of(entry: Entry, power: Power) -> list[Entry]:
+    """The one with no name of its own takes the entry's, and its uses."""
+    name, usage = entry.name.partition(" (")[0], timing.with_usage(entry).usage
+    entries = [
+        Entry(own.replace("NAME", name), turn) if own else entry._replace(text=turn, name=name, usage=usage)
+        for own, turn in power.actions.items()
+    ]
+    return [one._replace(timing=timing.FREE) if timing.FREE in one.text else one for one in entries]
+
+
 def _read(entry: Entry, earlier: Actions, words: Vocabulary) -> tuple[Turn | str | None, Entry, list[str]]:
     """Its turn, the entry with the wording that is still to be accounted for, and the statements that it needs."""
     text = entry.text.replace("’", "'")
+    if borrows := BORROWED.search(text):
+        lent = earlier.get(named(borrows[1], earlier) or "")
+        turn = _parsed(text.replace(borrows[0], str(lent)), words) if isinstance(lent, Turn) else None
+        return turn or note("unread", f"It makes {borrows[1]}, which could not be read"), entry, []
     if turn := _parsed(read_special(text), words):
         states = [one.only_if for one in turn.attacks if one.only_if and one.only_if not in STATES]
         return turn, entry._replace(text=str(turn)), [f"situation {state}" for state in states]
@@ -169,9 +189,7 @@ def _boost(
     for trait, boost in boosts.items():
         rolled: Actions = {name: turn for name, turn in actions.items() if _is_weapon(turn)}
         names = [named(boost.attack, rolled)] if boost.attack else list(rolled)
-        changed = {
-            name: _parsed(f"{actions[name]}, {boost.clauses}", words) for name in names if name and boost.clauses
-        }
+        changed = {name: _boosted(actions[name], boost.clauses, words) for name in names if name and boost.clauses}
         bonus = named(boost.bonus_attack, rolled) if boost.bonus_attack else None
         if (boost.clauses and not (changed and all(changed.values()))) or (boost.bonus_attack and not bonus):
             notes += account.of_trait(trait, "", {})
@@ -186,8 +204,20 @@ def _boost(
     return notes
 
 
+def _boosted(turn: Turn | str | None, clauses: str, words: Vocabulary) -> Turn | None:
+    assert isinstance(turn, Turn)
+    lines = [f"{attack}, {clauses}" if _is_swung(attack) else str(attack) for attack in turn.attacks]
+    return _parsed("; ".join(lines), words)
+
+
 def _is_weapon(turn: Turn | str | None) -> bool:
-    return isinstance(turn, Turn) and turn.attacks[-1].to_hit is not None and "spell" not in turn.attacks[-1].tags
+    """What only follows from its hit does not count."""
+    own = [attack for attack in turn.attacks if "if hit" not in attack.flags] if isinstance(turn, Turn) else []
+    return bool(own) and _is_swung(own[-1])
+
+
+def _is_swung(attack: Attack) -> bool:
+    return attack.to_hit is not None and "spell" not in attack.tags
 
 
 def _is_made_of_others(entry: Entry, turn: Turn | str | None) -> bool:
@@ -239,7 +269,7 @@ def _limited(turn: Turn, usage: Usage) -> Turn:
     if usage == AT_WILL:
         return turn
     notes = [usage.assumed] if usage.assumed else []
-    if usage.recharge and len(turn.attacks) > 1:
+    if usage.recharge and any(SHARING not in attack.flags for attack in turn.attacks[1:]):
         notes.append("The action recharges as a whole, and here each of its lines rolls for itself.")
     return Turn(
         tuple(
