@@ -188,3 +188,11 @@ def test_odds_and_forecasts_count_a_second_chance_to_keep_concentration(defense,
     sides = [FIRST | {"actions": {"go": turn}}], [target | {"actions": {"go": "1 fire"}}]
     found = hitmath.forecast(*sides, rules=OLD, fights=4000, seed=1)
     assert found.party_hp[1].over == pytest.approx(chance, abs=0.03)
+
+
+@pytest.mark.parametrize("build", ["DC 12 wis, 8 fire", "sleep; 5 force, if unconscious", "swarm of rats: bites"])
+def test_a_sweep_tells_targets_apart_by_their_hit_points(build):
+    frenzied = DUMMY | {"max_hp": 60, "defenses": "save advantage if bloodied"}
+    targets = [frenzied | {"hp": hp} for hp in (60, 31, 30, 15)]
+    rows = hitmath.sweep({"it": build}, targets, rules=OLD)
+    assert [row["mean"] for row in rows] == pytest.approx([hitmath.odds(build, one, rules=OLD).mean for one in targets])

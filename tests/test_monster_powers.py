@@ -240,3 +240,18 @@ def test_an_entry_with_a_figure_to_spare_is_not_taken_as_known(more, is_read):
 def test_a_forecast_plays_them(rules, foes):
     found = hitmath.forecast(["fighter 9", "bard 9", "druid 9"], foes, rules=rules, fights=100, seed=1)
     assert found.win + found.lose + found.draw == pytest.approx(1)
+
+
+def test_a_pit_fiend_casts_two_fireballs_for_one_recharge():
+    odds = hitmath.odds("pit fiend: fireball", DUMMY | {"saves": {"dex": -20}}, rules=NEW, rounds=2)
+    assert list(odds.by_round.values()) == pytest.approx([70, 35])
+
+
+@pytest.mark.parametrize(("rules", "reaction", "left"), [(OLD, "shield", [500, 495]), (NEW, "protection", [500, 500])])
+def test_a_shield_guardian_raises_its_masters_ac(rules, reaction, left):
+    fight, found = fight_of(rules, guardian="shield guardian", ana=HERO), []
+    do(fight, "hit", attack=f"guardian: {reaction}", targets=["ana"])
+    for _ in left:
+        do(fight, "hit", attack="rolled 11 to hit, 5 fire", targets=["ana"])
+        found.append(look(fight, "ana").hp)
+    assert found == left

@@ -31,7 +31,7 @@ _NUMBERS = {
 _BONUS = re.compile(r"([+-][0-9]{1,6}) damage")
 _PRICE = re.compile(r"at will|[0-9]+ uses?|recharge .*|costs .*")
 _DC_OVER_BONUS = 8
-_POOL = " hp in all"
+_POOL, _TWICE = " hp in all", "twice"
 
 
 def spell_named(name: str, caster: Creature, rules: Ruleset) -> Spell | None:
@@ -180,9 +180,14 @@ def _check_level(cast: Cast, caster: Creature, slots: list[int]) -> None:
 
 def _turn(cast: Cast, clauses: list[str], rules: Ruleset, dialect: str | None) -> Turn:
     """A price goes on the first line. What bears on a save goes wherever there is one."""
-    lines = casts.lines(cast)
+    lines, second = casts.lines(cast), None
+    if any(clause.lower() == _TWICE for clause in clauses):  # One price covers both.
+        clauses = [clause for clause in clauses if clause.lower() != _TWICE]
+        first, *rest = casts.lines(cast)
+        second = [*[one for one in first if one not in TIMINGS], "likewise"]
+        lines += [second, *rest]
     saving = [line for line in lines if any(re.match("(always )?DC ", clause) for clause in line)] or lines[:1]
-    alike = [line for line in lines if line is lines[0] or "otherwise" in line]
+    alike = [line for line in lines if line is lines[0] or line is second or "otherwise" in line]
     for clause in clauses:
         words = clause.lower()
         if bonus := _BONUS.fullmatch(words):

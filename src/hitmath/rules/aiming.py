@@ -25,7 +25,7 @@ from hitmath.rules.saves import due_from, make_saves, steadiness
 from hitmath.rules.scene import Scene
 from hitmath.rules.sheet import doubt_about
 from hitmath.rules.status import Lasting, Progress, Use
-from hitmath.rules.strikes import Strike, on_landing, tagged, vex
+from hitmath.rules.strikes import Strike, keep_rage, on_landing, tagged, vex
 from hitmath.text.notation.modifiers import ABOUT_SAVES, TAGGING
 
 _NO_FACE = limits.NUMBER + 1
@@ -93,11 +93,12 @@ class Aim:
             self._remember_hit(outcome)
         if hit:
             self._retaliate(present.retaliation)
-            if attack.gains:
-                self._gain()
+            for effect in attack.gains:
+                begin(scene, self.who, lasting(scene.rules, effect, self.who, self.who))
         if present is not _ORDINARY:
             self._bear_on_attacker(hit)
-        self._keep_rage()
+        if self.who != self.victim and RAGING in scene.guard(self.who).states:
+            keep_rage(scene, self.who, attack, self.facts)
         facts, effects = self.facts | attack.flags, attack.effects
         return Strike(
             self.who,
@@ -129,10 +130,6 @@ class Aim:
                 if (one.failed_by and one not in earned) or (one.needs_advantage and not has_advantage)
             ]
         )
-
-    def _gain(self) -> None:
-        for effect in self.attack.gains:
-            begin(self.scene, self.who, lasting(self.scene.rules, effect, self.who, self.who))
 
     def _joins_a_critical(self, is_stated: bool) -> bool:
         if (progress := self.scene.statuses[self.who].progress) and progress.hit:
@@ -198,7 +195,8 @@ class Aim:
         for name in sorted(self.own.states):
             if (condition := scene.rules.conditions.get(name)) and condition.attacking:
                 scene.assume(condition.attacking)
-        for side, who, is_attacker in ((self.guard, self.victim, False), (self.own, self.who, True)):
+        saver = wounds.guard_of(scene, self.victim) if self.guard.waits_for_wounds and self.attack.saves else self.guard
+        for side, who, is_attacker in ((saver, self.victim, False), (self.own, self.who, True)):
             for why in switched_off(scene.rules, side, self.attack, is_attacker) if side.off else ():
                 scene.assume(why, who)
         if self.told.outcome == "miss":
@@ -378,13 +376,6 @@ class Aim:
         for one in self.guard.all("attackers gain") if hit else ():
             if one.effect and {"melee", "weapon"} <= self.facts and "magic" not in self.facts:
                 pile_on(scene, who, lasting(scene.rules, one.effect, who, who), one.effect.stacks)
-
-    def _keep_rage(self) -> None:
-        """Where damage does not keep a rage up, forcing a save does."""
-        scene = self.scene
-        counts = "attack" in self.facts or (self.attack.saves and not scene.rules.damage_keeps_rage)
-        if counts and self.who != self.victim and RAGING in scene.guard(self.who).states:
-            scene.update(self.who, rage_kept=True)
 
 
 @lru_cache(maxsize=1024)

@@ -259,6 +259,8 @@ def falls_short(
         scene.settled(who, f"{foregone[1]}, the {name}", foregone[0])
         return int(not foregone[0])
     roll = save_roll(scene, who, save, flags, magic, name)
+    if not scene.guard(who).modifies and not grades:
+        return int(not scene.roll(roll))
     if not grades:
         return int(not roll_save(scene, roll))
     short = _shortfall(scene, roll, grades)

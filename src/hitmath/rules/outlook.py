@@ -19,7 +19,7 @@ from hitmath.rules.effects import VEXING
 from hitmath.rules.guard import ARITHMETIC, ON_ITS_ATTACKS, Guard, is_modifier
 from hitmath.rules.sheet import Sheet, sheet_for, sheet_of, situations
 from hitmath.rules.status import EMPTIED, FRESH, Lasting, Status
-from hitmath.text.notation.modifiers import OVER_TIME
+from hitmath.text.notation.modifiers import ABOUT_SAVES, OVER_TIME
 
 _ANSWERING = frozenset(("death ward", *[kind for kind, trait in TRAITS.items() if trait.answers_wounds]))
 _FELLING = (DEAD, ZERO_HP)
@@ -74,8 +74,11 @@ def without_idle_states(status: Status, named: set[str]) -> Status:
 
 
 def is_restless(sheet: Sheet, status: Status) -> bool:
-    """Whether chance has a part in its own turns, or in what any wound does to its states."""
-    if any(map(sheet.guard(status).has, (*OVER_TIME, "each turn", "decoy", "duplicate"))):
+    """Whether chance has a part in its own turns, or its wounds in its states or its saves."""
+    guard = sheet.guard(status)
+    if any(map(guard.has, (*OVER_TIME, "each turn", "decoy", "duplicate"))):
+        return True
+    if guard.waits_for_wounds and any(one.kind in ABOUT_SAVES for one, _ in guard.off):
         return True
     return any(one.save or one.one_roll or one.name == CONCENTRATING for one in status.effects)
 

@@ -11,6 +11,7 @@ from hitmath.rules.damage.shape import is_proof_against
 from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Due, Scene
 
+_STEADY = "save advantage against"
 _HAZARD = frozenset(("hazard",))
 
 
@@ -51,9 +52,11 @@ def make_saves(
             scene.assume('Taken as an effect that needs a living body; "affects objects" would change the result.')
             made = True
         elif stated is None:
-            staked, parts = (clause.effects, clause.parts) if clause else (attack.on_fail, attack.main)
-            words = attack.tags.union(*[part.types for part in parts])
-            flags = steadiness(guard, staked, words).union(targets.save_flags(scene, who, attack))
+            staked = clause.effects if clause else attack.on_fail
+            flags = targets.save_flags(scene, who, attack)
+            if guard.has(_STEADY):
+                types = [part.types for part in (clause.parts if clause else attack.main)]
+                flags |= steadiness(guard, staked, attack.tags.union(*types))
             grades = [effect.failed_by for effect in staked if effect.failed_by]
             short = checks.falls_short(scene, who, save, flags, magic, f"{save.ability} save", grades)
             if grades and earned is not None:
@@ -76,7 +79,7 @@ def _only_deepens(guard: Guard, clause: Damage) -> bool:
 
 def steadiness(guard: Guard, effects: Iterable[Effect], words: Iterable[str]) -> frozenset[str]:
     """The flag that a save gains from the creature's own traits, if any. `words` are its tags and its damage types."""
-    names = [name for defense in guard.all("save advantage against") for name in defense.conditions]
+    names = [name for defense in guard.all(_STEADY) for name in defense.conditions]
     against = [*words, *[effect.name for effect in effects]] if names else ()
     return frozenset(["save advantage" for name in against if name in names])
 

@@ -189,6 +189,12 @@ def _take_spoils(scene: Scene, strike: Strike) -> None:
         scene.tell(Event("spoils", strike.by))
 
 
+def keep_rage(scene: Scene, who: int, attack: Attack, facts: frozenset[str]) -> None:
+    """Where damage does not keep a rage up, forcing a save does."""
+    if "attack" in facts or (attack.saves and not scene.rules.damage_keeps_rage):
+        scene.update(who, rage_kept=True)
+
+
 def vex(scene: Scene, attacker: int, target: int) -> None:
     begin(scene, attacker, Lasting(VEX, by=target, clock=attacker, turns=1, ends=True))
 

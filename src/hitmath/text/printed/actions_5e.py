@@ -43,7 +43,8 @@ _LOWERED = pattern(r"(?:hit~points?|hp)~max\w*~(?:\w+~){0,2}by~(?:an~amount|the|
 _OR = pattern(rf"{AGAINST}(?:~or~|\.~{FAILURE}~)")
 _WHILE_SO = pattern(r"""
     ~(?:if|when|while)~(?: (?P<enlarged>enlarged)
-        | (?P<bloodied> the~swarm~(?:is~bloodied|has~half~(?:of~)?its~(?:hit~points|hp)~or~(?:fewer|less)) ) )
+        | (?P<bloodied> the~swarm(?:~of(?:~\w+){1,3})?
+            ~(?:is~bloodied|has~half~(?:of~)?its~(?:hit~points|hp)~or~(?:fewer|less)) ) )
     (?=[.;]|$|~plus~|~and~)""")
 _MAGICAL = pattern(r"\b(?:this|the)~(?:attack|weapon|damage)~is~magical|\bthis~is~a~magic(?:al)?~(?:weapon~)?attack")
 

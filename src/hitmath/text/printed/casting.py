@@ -9,7 +9,7 @@ from hitmath.model.words import SAVE_SPELLINGS
 from hitmath.text.printed.usage import counted
 from hitmath.text.printed.wording import pattern, plain_lines, split_outside
 
-AT_WILL = "at will"
+AT_WILL, TWICE = "at will", "twice"
 _TH = r"(?:st|nd|rd|th)"
 _HEADING = pattern(rf"""
     (?:-~)? \b(?: (?P<cantrips>cantrips?)(?:~\((?:at~will|\d+{_TH}~level)\))? | at[~-]will
@@ -67,7 +67,7 @@ def read_casting(text: str) -> Printed | None:
         clauses = (AT_WILL, "self") if cast["self"] else (AT_WILL,)
         names = re.sub(r" or |(?<!evil)(?<!good) and (?=.* at will)", ", ", cast["names"] + (cast["will"] or ""))
         spells, odd = _spells(names.removesuffix(" at will"), clauses)
-        spells = [spell._replace(aside="twice") for spell in spells] if cast["twice"] else spells
+        spells = [spell._replace(clauses=(*spell.clauses, TWICE)) for spell in spells] if cast["twice"] else spells
         rest = " ".join([rest[: cast.start("names")], *odd, rest[cast.end() :]])
     for heading, names, after in _lists(text, headings):
         found, odd = _spells(names, _price(heading))

@@ -196,7 +196,28 @@ _POWERS = {
         {"NAME (frigid air)": "DC $dc $save half, $dice $type, free action, if frigid air, 1 target"},
         ("situation frigid air",),
     ),
+    rf"""(?P<rest>melee~attack~roll:~\+(?P<bonus>\d+)[^:]{{1,40}}hit:{_ON}\.)~if~the~target~is~a~{SIZE}~creature,~{WHO}~can
+        ~give~it~the~grappled~condition{_ON}instead~of~dealing~damage\.~until~the~grapple~ends,~the~target~has~the
+        ~blinded~and~restrained~conditions,{_ON}takes~{HARM}~at~the~start~of~each~of~its~turns\.{_ON}\.
+        ~while~grappling~the~target,{_ON}halves~the~damage~it~takes{_ON}""": Power(
+        {
+            "NAME (grapple)": "+$bonus to hit, melee, "
+            "always grappled {restrained; blinded; ongoing $dice $type} (until you drop)"
+        },
+        ('unread "While it grapples, it passes half its damage on to its target, which is not applied."',),
+    ),
     # Reactions.
+    rf"""when~a~creature~makes~an~attack~against~the~wearer~of{_ON}grants~a~\+(?P<bonus>\d)~bonus~to~the~wearer's~ac
+        ~if~{WHO}~is~within~5~feet~of~the~wearer""": Power(
+        {"": "always guarded {+$bonus ac} (one roll, this turn), ally, as a reaction"}
+    ),
+    rf"""trigger:~an~attack~roll~hits~the~wearer~of{_ON}\.~response:~the~wearer~gains~a~\+(?P<bonus>\d)~bonus~to~ac,
+        ~including~against~the~triggering~attack{_ON}until~the~start~of~{WHO}~next~turn""": Power(
+        {
+            "": "always guarded {+$bonus ac} (until your next turn), ally, as a reaction, "
+            'assumed "Make it before the attack that it answers."'
+        }
+    ),
     rf"""if~a~rock~or~similar~object~is~hurled~at~{WHO},~{WHO}~can,~with~a~successful~{_THROW},~catch~the~missile
         ~and~take~no~(?P<type>\w+)~damage~from~it""": Power(
         {}, ("reaction DC $dc $save catch {immunity ($type from ranged)} if hurled rock",)

@@ -17,7 +17,7 @@ from hitmath.text.readers.spellbook import Spellbook
 _MENTION = pattern(r"cast|at~will|/day|slots?\)")
 _OWN_EFFECT = pattern(r"attack(?:~roll)?:|\bhit:|saving~throw:|\bdc~\d+~\w+~saving~throw")
 _SPELL_FIELD = pattern(r"(?:innate[~_]?)?spell(?:s|casting|[~_]?list)?")
-_BEARS = pattern(r"\dd\d|damage|attack|\bsav(?:e|ing)|\bdc\b|targets?\b|twice|also~has~the~spell")
+_BEARS = pattern(r"\dd\d|damage|attack|\bsav(?:e|ing)|\bdc\b|targets?\b|twice|replace~one|also~has~the~spell")
 _CANTRIP = pattern(r"[\w'~-]{1,60}~casts~(?:a|one)~cantrip\.?")
 _ROUTINE = pattern(r"to~hit~with~spell~attacks?|spell~attack~(?:bonus|modifier)")
 _SHIELD = "reaction shield {+5 ac} (until its next turn)"
