@@ -1,5 +1,6 @@
 """Whom each line is aimed at."""
 
+from functools import cache
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -47,6 +48,8 @@ class Aims:
         """For each look: two rows for each aim, the second for when the targets' front row stands."""
         self._most_hp, self._mends = Column(), Column(bool)
         self._any_most_hp = False
+        self.searches, self.search = Column(width=(3 + self.roster.width,)), cache(self._search)
+        """For each: its aim, the least appeal, the number of its kinds, and each combatant's place among those."""
 
     def of(self, kind: Kind, attack: Attack) -> Aim:
         if (aim := self._known.get((kind, attack))) is None:
@@ -69,6 +72,11 @@ class Aims:
             key = aim.side, aim.hinders, names, aim.is_melee, attack.most_hp, attack.only_if, *reached
             self._alike[aim] = self._firsts.setdefault(key, aim)
         return self._alike[aim]
+
+    def _search(self, aim: Aim, least: int, kinds: tuple[Kind, ...]) -> int:
+        places = np.full(len(self.roster.kinds), len(kinds))
+        places[[kind.number for kind in kinds]] = range(len(kinds))
+        return self.searches.append([aim.number, least, len(kinds), *places[self.roster.kind_of]])
 
     def appeal(self, aim: Aim, kind: Kind, look: Look) -> int:
         attack, turn = aim.attack, unconditional(Turn((aim.attack,)))
@@ -138,16 +146,14 @@ def numbered(scores: Array, who: Array) -> Array:
     return scores
 
 
-class Anyone(Question, frozen=True):
-    """Whether any of a kind appeals so much to a line."""
+class First(Question, frozen=True):
+    """The place of the first kind of a search that has anyone who appeals enough. Its detail is the search."""
 
     aims: Aims
-    aim: Aim
-    kind: Kind
-    least: int = LAST_RESORT
+    side: int
 
     def answers(self, asked: Asked) -> Any:
-        state, lanes = asked.state, asked.lanes
-        cells = lanes * state.width + np.array(self.kind.members)[:, None]
-        delays = self.aims.delays(state, lanes, np.full(len(lanes), self.aim.number), self.aim.side, cells)
-        return delays.min(0) <= -STEP * self.least
+        state, searches = asked.state, self.aims.searches.array.take(asked.details(), 0).T
+        aims, least, count, places = *searches[:3], searches[3:][state.roster.sides[self.side]]
+        delays = self.aims.delays(state, asked.lanes, aims, self.side, state.side(asked.lanes, self.side))
+        return np.where(delays <= -STEP * least, places, count).min(0)

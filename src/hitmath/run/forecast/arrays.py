@@ -1,12 +1,13 @@
 """Tables that grow as a forecast meets new cases, and that whole arrays can be looked up in."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+_Value = TypeVar("_Value")
 _MIXER = np.int64(-0x61C8864680B583EB)
 _BITS = 16
 
@@ -41,6 +42,19 @@ class Column:
         return start
 
 
+class Numbered(list[_Value]):
+    """Each value once, so that its place can stand for it in an array."""
+
+    def __init__(self, *values: _Value) -> None:
+        super().__init__(values)
+        self._numbers = {value: number for number, value in enumerate(values)}
+
+    def number(self, value: _Value) -> int:
+        if (number := self._numbers.setdefault(value, len(self))) == len(self):
+            self.append(value)
+        return number
+
+
 class Memo:
     """A function of whole numbers that is called once for each. A hash table in arrays stands before a dict."""
 
@@ -68,3 +82,9 @@ def groups(keys: Array, but: int = -1) -> list[tuple[int, Array | slice]]:
     if first == keys.item(-1) and (len(keys) < 3 or not np.count_nonzero(keys != first)):
         return [] if first == but else [(first, slice(None))]
     return [(key, (keys == key).nonzero()[0]) for key in np.bincount(keys).nonzero()[0].tolist() if key != but]
+
+
+def groups_as_met(keys: Array) -> list[tuple[int, Any]]:
+    """In the order of their first places. Lanes then draw the same luck, however things came to be numbered."""
+    found: list[tuple[int, Any]] = groups(keys)
+    return sorted(found, key=lambda group: group[1].item(0)) if len(found) > 1 else found

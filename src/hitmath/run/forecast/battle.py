@@ -8,7 +8,7 @@ import numpy as np
 from hitmath.rules import turn
 from hitmath.run.forecast import plans as move
 from hitmath.run.forecast.aims import NOBODY, Aims, Tactic, numbered
-from hitmath.run.forecast.arrays import Array, Column, groups
+from hitmath.run.forecast.arrays import Array, Column, Memo, groups
 from hitmath.run.forecast.cards import ACTION, LEGENDARY, ON_DEATH
 from hitmath.run.forecast.forest import CHORES
 from hitmath.run.forecast.lanes import Lanes
@@ -50,7 +50,7 @@ class _Phase:
 
     def _work_at(self, leaf: int) -> int:
         ends = self.machine.forest.ends.array[leaf]
-        if self.machine.forest.leaves[leaf].path or ends[ACTOR] >= 0:
+        if self.machine.forest.path(leaf) or ends[ACTOR] >= 0:
             return _BUSY
         return _ONLY_CHORES if ends[CHORES] else _IDLE
 
@@ -62,6 +62,7 @@ class Battle:
         self.machine, self.roster, self.tokens = machine, machine.roster, machine.tokens
         self.aims = Aims(machine.tokens, appraiser)
         self.plans, policy = Plans(machine, self.aims, tactics), Policy(self.aims, appraiser, tactics)
+        self._choosers = Memo(policy.first_alike)
         self._opening, self._closing = (
             [_Phase(machine, steps, place) for place in range(len(steps(0)))] for steps in (turn.opening, turn.closing)
         )
@@ -139,9 +140,9 @@ class Battle:
 
     def _choose_and_act(self, state: Lanes, lanes: Array, actor: Array, rule: int, plans: Array) -> None:
         if len(open_ := (plans == _TO_CHOOSE).nonzero()[0]):
-            who = actor[open_]
-            leaves = self.machine.run(state, rule, Play(lanes[open_], who, who))
-            plans[open_] = self.machine.forest.results(leaves)
+            choosing, who = lanes[open_], actor[open_]
+            tokens = self._choosers(state.token[choosing * state.width + who])
+            plans[open_] = self.machine.choose(state, rule, choosing, who, tokens)
         self._act(state, lanes, actor, plans)
 
     def _last_acts(self, state: Lanes) -> None:

@@ -98,7 +98,7 @@ class Day:
                     batch.stories.append(stack.enter_context(Witness(battle, state, lane)).beats)
                 battle.play(state, lanes, in_midst=bool(encounter.underway and encounter.underway.started))
             own.add(battle, state, lanes)
-            if self.rests and sum([len(one.machine.forest.leaves) for one in self.encounters]) > MOST_LEAVES:
+            if self.rests and sum([one.machine.forest.size for one in self.encounters]) > MOST_LEAVES:
                 encounter.machine.forest.forget()
             _take_stock(batch, own, state, lanes)
             reserve = carried.reserve if carried else np.tile(state.roster.max_hp, (count, 1))

@@ -1,64 +1,56 @@
 """Grows the rules' trees, a path at a time, and keeps what came of each path."""
 
-from msgspec import Struct
+import numpy as np
 
 from hitmath.errors import HitmathError, LimitError
-from hitmath.model.attack import Attack
-from hitmath.rules.damage.blow import Blow
 from hitmath.run.exact.notes import notes_on
-from hitmath.run.forecast.arrays import Array, Column, Memo
-from hitmath.run.forecast.rehearsal import Chores, Rehearsal, Root, Rule, Struck, Told
+from hitmath.run.forecast.arrays import Array, Column, Memo, Numbered
+from hitmath.run.forecast.rehearsal import Chores, Rehearsal, Root, Rule, Said, Told
 from hitmath.run.forecast.tokens import BITS, TOKEN, Tokens
-from hitmath.run.forecast.trees import FIRST_EDGE, Trees
+from hitmath.run.forecast.trees import FIRST_EDGE, Draw, Trees
 
-MOST_LEAVES = 30_000
+MOST_LEAVES = 200_000
 """Past this, the trees start anew, so that memory grows with neither the fights nor the rounds."""
 _RULE_BITS = 63 - 2 * BITS - 16
-CHORES, _RESULT = 2, 3
-
-
-class Leaf(Struct, frozen=True):
-    root: Root
-    path: tuple[int, ...]
-    """The answers that lead to it."""
-    story: list[Told]
-    notes: list[tuple[str, int]]
+CHORES, _RESULT, _SAID = 2, 3, 4
 
 
 class Forest:
+    """A leaf is kept as a few numbers. Whoever wants more of it has its rule played again."""
+
     def __init__(self, tokens: Tokens) -> None:
-        self.tokens, self.trees = tokens, Trees(tokens.roster.rules)
+        self.tokens = tokens
         self._rules: list[Rule] = []
-        self.chores, self._chore_numbers = [Chores()], {Chores(): 0}
+        self.chores = Numbered(Chores())
         self._notes: dict[tuple[str, int], None] = {}
         self._plant()
 
     def _plant(self) -> None:
-        self._roots = Memo(self._root)
-        self.leaves: dict[int, Leaf] = {}
-        self._leaf_of: list[int] = []
-        """For a node, the leaf that it was grown with."""
-        self.reached, self.ends = Column(bool), Column(width=(4,))
-        """For a leaf: the actor's new token and the target's, or -1; its chores; and what the rule returned."""
+        self.trees, self._roots = Trees(self.tokens.roster.rules), Memo(self._grow)
+        self.size = 0
+        """How many leaves it has."""
+        self._ways: list[tuple[int, tuple[int, ...], int]] = []
+        """For a node, of the leaf that it was grown with: the key of its root, its answers and its number."""
+        self.reached, self.ends = Column(bool), Column(np.int32, (5,))
+        """For a leaf: the actor's new token and the target's, or -1; its chores; its result; and what it said."""
+        self._said = Numbered(Said())
 
     def forget(self) -> None:
         """The trees grow back alike, so no fight goes any differently."""
         self._notes = self.take_notes()
-        self.trees.clear()
         self._plant()
 
     def take_notes(self) -> dict[tuple[str, int], None]:
         """Those of the paths that any lane has taken since the last time, each with the number of its kind."""
         notes, self._notes = self._notes, {}
-        blows: dict[int, dict[int, tuple[Attack, Blow]]] = {}
-        for leaf in map(self.leaves.__getitem__, self.reached.array.nonzero()[0].tolist()):
-            kinds = leaf.root.kinds
-            notes.update({(note, kinds[who].number): None for note, who in leaf.notes})
-            for told in leaf.story:
-                if isinstance(told, Struck) and told.blow:
-                    blows.setdefault(kinds[told.strike.by].number, {})[id(told.blow)] = told.attack, told.blow
+        draws: dict[int, dict[Draw, None]] = {}
+        for number in np.unique(self.ends.array[self.reached.array.nonzero()[0], _SAID]).tolist():
+            notes |= dict.fromkeys(self._said[number].notes)
+            for draw, kind in self._said[number].draws:
+                draws.setdefault(kind, {})[draw] = None
         self.reached.array[:] = False
-        return notes | {(note, kind): None for kind, own in blows.items() for note in notes_on(own.values())}
+        blows = {kind: [draw.blow for draw in own if draw.blow] for kind, own in draws.items()}
+        return notes | {(note, kind): None for kind, own in blows.items() for note in notes_on(own)}
 
     def add(self, rule: Rule) -> int:
         if len(self._rules) >> _RULE_BITS:
@@ -76,24 +68,34 @@ class Forest:
         if len(missing := (children < 0).nonzero()[0]):
             edges = edges[missing]
             for edge, node in dict(zip(edges.tolist(), nodes[missing].tolist(), strict=True)).items():
-                leaf = self.leaves[last := self._leaf_of[node]]
-                given = leaf.path[: node - last]  # The nodes of one path are numbered in a row.
-                self._grow(leaf.root, (*given, edge - self.trees.nodes.array.item(node, FIRST_EDGE)), edge)
+                key, path, leaf = self._ways[node]
+                given = path[: node - leaf]  # The nodes of one path are numbered in a row.
+                self._grow(key, (*given, edge - self.trees.nodes.array.item(node, FIRST_EDGE)), edge)
             children[missing] = self.trees.edges.array[edges]
         return children
 
-    def _root(self, key: int) -> int:
-        actor, victim = (key >> 8) & 255, key & 255
-        seats = {actor: self.tokens.entries[(key >> (BITS + 16)) & TOKEN]}
-        if victim:
-            seats[victim] = self.tokens.entries[(key >> 16) & TOKEN]
-        kinds = {who: kind for who, (kind, _) in seats.items()}
-        statuses = {who: status for who, (_, status) in seats.items()}
-        return self._grow(Root(self._rules[key >> (2 * BITS + 16)], actor, victim, kinds, statuses), (), -1)
+    def path(self, leaf: int) -> tuple[int, ...]:
+        """The answers that lead to it."""
+        return self._ways[leaf][1]
 
-    def _grow(self, root: Root, given: tuple[int, ...], edge: int) -> int:
+    def story(self, leaf: int) -> tuple[Root, list[Told]]:
+        """What happens on the way to a leaf."""
+        key, path, _ = self._ways[leaf]
+        scene = Rehearsal(self.trees, self.tokens.counter, root := self._root(key), path)
+        root.rule(scene)
+        return root, scene.story
+
+    def _root(self, key: int) -> Root:
+        actor, victim, entries = (key >> 8) & 255, key & 255, self.tokens.entries
+        root = Root(self._rules[key >> (2 * BITS + 16)], actor, victim, {}, {})
+        root.kinds[actor], root.statuses[actor] = entries[(key >> (BITS + 16)) & TOKEN]
+        if victim:
+            root.kinds[victim], root.statuses[victim] = entries[(key >> 16) & TOKEN]
+        return root
+
+    def _grow(self, key: int, given: tuple[int, ...] = (), edge: int = -1) -> int:
         """Follow these answers, add the rest of one path, and return its first new node."""
-        scene = Rehearsal(self.trees, self.tokens.counter, root, given, edge)
+        scene = Rehearsal(self.trees, self.tokens.counter, root := self._root(key), given, edge)
         try:
             result = root.rule(scene)
         except HitmathError as error:
@@ -101,20 +103,18 @@ class Forest:
             raise type(error)(f"{names}: {error.message}") from None
         scene.finish()
         leaf, count = scene.nodes[-1], len(scene.nodes)
-        self._leaf_of += [leaf] * count
+        self._ways += [(key, tuple(scene.path), leaf)] * count
+        self.size += 1
         self.ends.reserve(count)
         self.reached.reserve(count)
-        if (chores := self._chore_numbers.setdefault(scene.chores, len(self.chores))) == len(self.chores):
-            self.chores.append(scene.chores)
-        ends = {
-            who: self.tokens.of(kind, scene.statuses[who])
-            for who, kind in root.kinds.items()
-            if scene.statuses[who] != root.statuses[who]
-        }
-        other = ends.get(root.victim, -1) if root.victim != root.actor else -1
-        self.ends.array[leaf] = ends.get(root.actor, -1), other, chores, result or 0
-        self.leaves[leaf] = Leaf(root, tuple(scene.path), scene.story, scene.notes)
+        own = self._end_of(root, scene, root.actor)
+        other = self._end_of(root, scene, root.victim) if len(root.kinds) > 1 else -1
+        self.ends.array[leaf] = own, other, self.chores.number(scene.chores), result or 0, self._said.number(scene.said)
         return scene.nodes[0]
+
+    def _end_of(self, root: Root, scene: Rehearsal, who: int) -> int:
+        status = scene.statuses[who]
+        return -1 if status == root.statuses[who] else self.tokens.of(root.kinds[who], status)
 
     def results(self, leaves: Array) -> Array:
         results: Array = self.ends.array[:, _RESULT][leaves]

@@ -9,7 +9,7 @@ import numpy as np
 from hitmath.rules import effects
 from hitmath.rules.scene import News, NewsKind
 from hitmath.run.forecast.arrays import Array, groups
-from hitmath.run.forecast.forest import CHORES, MOST_LEAVES, Forest, Leaf
+from hitmath.run.forecast.forest import CHORES, MOST_LEAVES, Forest
 from hitmath.run.forecast.lanes import Lanes
 from hitmath.run.forecast.rehearsal import Chores, Rehearsal
 from hitmath.run.forecast.roster import Roster
@@ -26,14 +26,19 @@ class Machine:
         self._as_actor, self._as_victim = (
             np.where(is_alone, range(roster.width), one) for one in (self.tokens.any_actor, self.tokens.any_victim)
         )
-        self.watch: tuple[int, Callable[[Leaf, int, int, list[int]], None]] | None = None
-        """A lane, and what is told of each rule that is played in it: by whom, on whom, and for how much."""
+        self.watch: tuple[int, Callable[[int, int, int, list[int]], None]] | None = None
+        """A lane, and what is told of each leaf that it comes to: by whom, on whom, and for how much."""
 
     def run(self, state: Lanes, rules: Array | int, play: Play) -> Array:
         """Return the leaf that each lane came to. Its number holds until the next run."""
-        if len(self.forest.leaves) > MOST_LEAVES:
+        if self.forest.size > MOST_LEAVES:
             self.forest.forget()
         return self._run(state, rules, play)
+
+    def choose(self, state: Lanes, rule: int, lanes: Array, who: Array, tokens: Array) -> Array:
+        """The results of a rule that changes nothing, for those who are taken to have these tokens."""
+        roots = self.forest.roots(rule, tokens, tokens, self._as_actor[who], self._as_actor[who])
+        return self.forest.results(Walk(self.forest, state, Play(lanes, who, who), None).leaves(roots))
 
     def _run(self, state: Lanes, rules: Array | int, play: Play) -> Array:
         forest, start = self.forest, play.lanes * state.width
@@ -50,7 +55,7 @@ class Machine:
                 state.put(play.lanes[changed], who[changed], tokens[changed], play.actor[changed], play.victim[changed])
         if self.watch and watched is not None:
             roles = play.actor.item(watched), play.victim.item(watched)
-            self.watch[1](forest.leaves[leaves.item(watched)], *roles, walk.totals)
+            self.watch[1](leaves.item(watched), *roles, walk.totals)
         if len(busy := ((chores := ends[CHORES][leaves]) > 0).nonzero()[0]):
             self._do_chores(state, chores[busy], play.at(busy))
         return leaves

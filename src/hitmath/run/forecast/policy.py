@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from hitmath.model.attack import Turn
 from hitmath.rules import sides, spending
-from hitmath.run.forecast.aims import LAST_RESORT, PREFERRED, Aims, Anyone, Tactic
+from hitmath.run.forecast.aims import LAST_RESORT, PREFERRED, Aim, Aims, First, Tactic
 from hitmath.run.forecast.cards import ACTION, BONUS, FREE, LEGENDARY, Card, Cards
 from hitmath.run.forecast.questions import Question
 from hitmath.run.forecast.rehearsal import Rehearsal
-from hitmath.run.forecast.roster import PARTY, Kind, Option
+from hitmath.run.forecast.roster import FOES, PARTY, Kind, Option
 from hitmath.run.forecast.views import COUNTS, DOWN, NEEDS, WELL, Count, Lead, Need, Round
 from hitmath.run.forecast.worth import Appraiser, unconditional
 
@@ -30,10 +30,34 @@ class _Choice(Struct, frozen=True):
     worth: float
 
 
+class _Targets(Struct, frozen=True):
+    firsts: list[tuple[Kind, float]]
+    """What an action is worth with each kind as its first target, the best first."""
+    each_other: float
+    asked: int
+    """So many of those kinds may have nobody to aim at."""
+    search: int
+
+
 class Policy:
     def __init__(self, aims: Aims, appraiser: Appraiser, tactics: Sequence[Tactic]) -> None:
         self.aims, self.appraiser, self.roster, self.tactics = aims, appraiser, aims.roster, tactics
         self.cards, self.mending = Cards(appraiser), cache(self._mending)
+        self.aim_of, self.targets, self.minded = cache(self._aim_of), cache(self._targets), cache(self._minded)
+        self.regenerates = [any(map(appraiser.regained, self.roster.of_side(side))) for side in (PARTY, FOES)]
+        self._firsts: dict[object, int] = {}
+
+    def first_alike(self, token: int) -> int:
+        """The first token that differs from this in nothing that a choice looks at."""
+        kind, status = self.aims.tokens.entries[token]
+        guard = kind.sheet.guard(status)
+        able = sides.has_one_action(guard), sides.is_concentrating(guard.states), *guard.pools.items()
+        key = kind, guard.states & self.minded(kind), status.spent, status.this_turn, able
+        return self._firsts.setdefault(key, token)
+
+    def _minded(self, kind: Kind) -> frozenset[str]:
+        """The states that its options give it, or ask for."""
+        return self.cards.given(kind).union([option.turn.attacks[0].only_if for option in kind.options])
 
     def turn(self, scene: Rehearsal) -> list[Option]:
         """Its action, its bonus action and its free actions. What helps comes first."""
@@ -64,6 +88,36 @@ class Policy:
             return worth + _RESCUE * max(appraiser.threat(one, appraiser.start(one)) for one in (friend, kind))
         return worth
 
+    def _aim_of(self, kind: Kind, card: Card, turn: Turn, lacks_state: bool) -> tuple[Aim, int]:
+        """The line that picks its targets, and how much one must appeal to it."""
+        if card.only_if and lacks_state:
+            return self.aims.of(kind, card.option.turn.attacks[0]), PREFERRED
+        return self.aims.of(kind, next(one for one in turn.attacks if "self" not in one.flags)), LAST_RESORT
+
+    def _targets(self, turn: Turn, aim: Aim, least: int, lead: tuple[Kind, bool] | None, time_left: float) -> _Targets:
+        kinds = self.roster.of_side(aim.side)
+        worths = {kind: self._on_kind(turn, aim.kind, kind, lead == (kind, True), time_left) for kind in kinds}
+        is_choosy = next(one for one in turn.attacks if "self" not in one.flags).is_choosy
+        next_ = lead[0] if lead and not is_choosy else None
+        firsts = {kind: worth * (1 if next_ in (kind, None) else _ASIDE) for kind, worth in worths.items() if worth > 0}
+        ranked = sorted(firsts, key=firsts.__getitem__, reverse=True)
+        asked = ranked.index(next_) if next_ in ranked and least == LAST_RESORT else len(ranked)
+        search = self.aims.search(self.aims.like(aim), least, tuple(ranked[:asked])) if asked else 0
+        each_other = max(worths[self.appraiser.crowd[aim.side]], 0)
+        return _Targets([(kind, firsts[kind]) for kind in ranked[: asked + 1]], each_other, asked, search)
+
+    def _on_kind(self, turn: Turn, actor: Kind, kind: Kind, may_rise: bool, time_left: float) -> float:
+        worth = self.appraiser.worth(turn, actor, kind)
+        lasting = worth.lasting * time_left
+        if kind.side == actor.side:
+            first = turn.attacks[0]  # What costs nothing is given, even if no foe's usual turn would show its worth.
+            is_gift = FREE in first.flags and not (first.cost or first.runs_out)
+            return max(-lasting, 2 * _TRIFLE) if is_gift else -lasting
+        regained = self.appraiser.regained(kind)
+        if regained and may_rise:
+            return _TRIFLE * worth.damage + worth.stops * (kind.creature.max_hp or 0)
+        return worth.damage + lasting + worth.stops * regained * _HEALING
+
 
 class _View:
     """One combatant's choice. It asks of the fight only what it has to, so that many lanes share an answer."""
@@ -71,8 +125,9 @@ class _View:
     def __init__(self, policy: Policy, scene: Rehearsal) -> None:
         self.policy, self.scene, self.who, self.kind = policy, scene, scene.actor, scene.kinds[scene.actor]
         self.appraiser, self.roster, self.foes = policy.appraiser, policy.roster, 1 - self.kind.side
-        self.states = scene.guard(self.who).states
-        self._answers: dict[Question, int] = {}
+        states = scene.guard(self.who).states
+        self.states, self.is_concentrating = states & policy.minded(self.kind), sides.is_concentrating(states)
+        self._answers: dict[tuple[Question, int], int] = {}
 
     def ordered(self) -> _Choice | None:
         """The action that it was told to take this turn, if it can."""
@@ -94,7 +149,7 @@ class _View:
         return best
 
     def worth(self, card: Card, to_beat: float = 0.0) -> float:
-        if card.concentrates and sides.is_concentrating(self.states):
+        if card.concentrates and self.is_concentrating:
             return 0.0
         if card.mends:
             return self._mending(card, to_beat)
@@ -106,10 +161,10 @@ class _View:
             return self._for_itself(card, turn, self.appraiser.crowd[self.foes]) / card.price
         return self._on_others(card, turn) / card.price
 
-    def _ask(self, question: Question, answers: int, likeliest: int = 0) -> int:
-        if question not in self._answers:
-            self._answers[question] = self.scene.ask(question, self.who, range(answers), likeliest)
-        return self._answers[question]
+    def _ask(self, question: Question, answers: int, likeliest: int = 0, detail: int = 0) -> int:
+        if (answer := self._answers.get(key := (question, detail))) is None:
+            answer = self._answers[key] = self.scene.ask(question, self.who, range(answers), likeliest, detail)
+        return answer
 
     def _count(self, side: int) -> int:
         return COUNTS[self._ask(Count(side), len(COUNTS))] if self.roster.size(side) > 1 else 1
@@ -165,27 +220,15 @@ class _View:
 
     def _on_others(self, card: Card, turn: Turn) -> float:
         """Its worth against the best kind of target that is there, if any is."""
-        aims, attack = self.policy.aims, next(one for one in turn.attacks if "self" not in one.flags)
-        least = PREFERRED if card.only_if and card.only_if not in self.states else LAST_RESORT
-        aim = aims.of(self.kind, card.option.turn.attacks[0] if least == PREFERRED else attack)
-        worths = {kind: self._on_kind(turn, kind, aim.hinders) for kind in self.roster.of_side(aim.side)}
-        lead = None if aim.hinders or attack.is_choosy else self._lead()[0]
-        firsts = {kind: worth * (1 if lead in (kind, None) else _ASIDE) for kind, worth in worths.items() if worth > 0}
-        for kind in sorted(firsts, key=firsts.__getitem__, reverse=True):
-            if (kind is lead and least == LAST_RESORT) or self._ask(Anyone(aims, aims.like(aim), kind, least), 2):
-                others = min(card.targets, self._count(aim.side)) - 1 if card.targets > 1 else 0
-                own = self._for_itself(card, turn, kind) if card.gives else 0
-                return firsts[kind] + max(worths[self.appraiser.crowd[aim.side]], 0) * others + own
-        return 0.0
-
-    def _on_kind(self, turn: Turn, kind: Kind, hinders: bool) -> float:
-        worth = self.appraiser.worth(turn, self.kind, kind)
-        lasting = worth.lasting * self._time_left() if hinders and worth.lasting else worth.lasting
-        if kind.side == self.kind.side:
-            first = turn.attacks[0]  # What costs nothing is given, even if no foe's usual turn would show its worth.
-            is_gift = FREE in first.flags and not (first.cost or first.runs_out)
-            return max(-lasting, 2 * _TRIFLE) if is_gift else -lasting
-        regained = self.appraiser.regained(kind)
-        if not hinders and regained and self._lead() == (kind, True):
-            return _TRIFLE * worth.damage + worth.stops * (kind.creature.max_hp or 0)
-        return worth.damage + lasting + worth.stops * regained * _HEALING
+        aim, least = self.policy.aim_of(self.kind, card, turn, card.only_if not in self.states)
+        ignores_lead = aim.hinders or (aim.attack.is_choosy and not self.policy.regenerates[aim.side])
+        time_left = self._time_left() if aim.hinders else 1
+        targets = self.policy.targets(turn, aim, least, None if ignores_lead else self._lead(), time_left)
+        place = 0
+        if targets.asked:
+            place = self._ask(First(self.policy.aims, aim.side), targets.asked + 1, detail=targets.search)
+        if place == len(targets.firsts):
+            return 0.0
+        kind, first = targets.firsts[place]
+        others = min(card.targets, self._count(aim.side)) - 1 if card.targets > 1 else 0
+        return first + targets.each_other * others + (self._for_itself(card, turn, kind) if card.gives else 0)

@@ -23,6 +23,8 @@ class Asked(Struct):
     who: Array
     cells: Array
     harm: Callable[[], Harm]
+    details: Callable[[], Array]
+    """A number that was asked with it, in which the lanes may differ."""
 
 
 class Question(Struct, frozen=True):

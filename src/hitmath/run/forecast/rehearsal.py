@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from hitmath.model.attack import Attack
 from hitmath.rules import turn
 from hitmath.rules.body import DEPTHS, NO_HARM, Body, Change
-from hitmath.rules.damage.blow import Blow
 from hitmath.rules.scene import Event, Fact, News, NewsKind, Roll, Scene
 from hitmath.rules.sides import is_fallen
 from hitmath.rules.status import Depth, Status, Use
@@ -43,6 +42,13 @@ class Chores(Struct, frozen=True, cache_hash=True):
     """Those who fell and got up again."""
 
 
+class Said(Struct, frozen=True):
+    """What a rule assumed, and the damage that it drew. Each is with the number of the kind that it is about."""
+
+    notes: tuple[tuple[str, int], ...] = ()
+    draws: tuple[tuple[Draw, int], ...] = ()
+
+
 _NO_CHORES, _NO_ATTACK = Chores(), Attack()
 
 
@@ -58,7 +64,6 @@ class Checked(Struct, frozen=True):
 class Struck(Struct, frozen=True):
     strike: Strike
     attack: Attack
-    blow: Blow | None
     is_drawn: bool
 
 
@@ -70,7 +75,7 @@ class Rehearsal(Scene):
     """It gives the answers that it starts with, then the likeliest of each question's."""
 
     def __init__(
-        self, trees: Trees, counter: Callable[[str], int], root: Root, given: tuple[int, ...], edge: int
+        self, trees: Trees, counter: Callable[[str], int], root: Root, given: tuple[int, ...], edge: int = -1
     ) -> None:
         super().__init__(trees.rules, {who: kind.sheet for who, kind in root.kinds.items()}, dict(root.statuses))
         self.trees, self.kinds, self.actor, self.victim = trees, root.kinds, root.actor, root.victim
@@ -79,12 +84,17 @@ class Rehearsal(Scene):
         """Those that it added, the leaf last."""
         self.chores = _NO_CHORES
         self.story: list[Told] = []
-        self.notes: list[tuple[str, int]] = []
+        self._notes: list[tuple[str, int]] = []
+        self._draws: list[tuple[Draw, int]] = []
         self._counter = counter
         self._known: dict[tuple[int, str], tuple[int, int]] = {}
         """The least and the most that each is known to have spent."""
         self._harmless = True
         self._fell: set[int] = set()
+
+    @property
+    def said(self) -> Said:
+        return Said(tuple(self._notes), tuple(self._draws))
 
     def play(self, steps: Iterable[turn.Step]) -> None:
         for step in steps:
@@ -105,7 +115,8 @@ class Rehearsal(Scene):
         what = DAMAGE + self._is_target(strike.victim)
         dealt = self._drawn(what, draw, self._dealer(strike)) if is_drawn else draw.answers[0]
         self._harmless = draw.is_harmless
-        self.story.append(Struck(strike, attack, draw.blow, is_drawn))
+        self.story.append(Struck(strike, attack, is_drawn))
+        self._draws.append((draw, self.kinds[strike.by].number))
         land(self, strike, dealt)
         if not draw.is_harmless and is_fallen(self.statuses[strike.victim]):
             self._fell.add(strike.victim)
@@ -144,9 +155,11 @@ class Rehearsal(Scene):
             place = self._add(draw.likeliest, what, len(draw.answers), draw.number, dealer)
         return draw.answers[place]
 
-    def ask(self, question: Question, who: int, answers: Sequence[Any] = _EITHER, likeliest: int = 0) -> Any:
+    def ask(
+        self, question: Question, who: int, answers: Sequence[Any] = _EITHER, likeliest: int = 0, detail: int = 0
+    ) -> Any:
         if (place := self._given()) is None:
-            place = self._add(likeliest, self.trees.number_of(question, self._is_target(who)), len(answers))
+            place = self._add(likeliest, self.trees.number_of(question, self._is_target(who)), len(answers), detail)
         return answers[place]
 
     # The rules' questions.
@@ -154,7 +167,7 @@ class Rehearsal(Scene):
     def roll(self, roll: Roll) -> Any:
         kind = self.kinds[roll.who]
         if note := roll.assumed(kind.creature):
-            self.notes.append((note, roll.who))
+            self._notes.append((note, kind.number))
         if roll.reads:
             result = self.ask(Rolls(kind, replace(roll, who=0)), roll.who, roll.possible())
         else:
@@ -211,4 +224,4 @@ class Rehearsal(Scene):
 
     def assume(self, note: str, who: int = 0, lacking: str = "") -> None:
         if not lacking or getattr(self.kinds[who].creature, lacking) is None:
-            self.notes.append((note, who or self.actor))
+            self._notes.append((note, self.kinds[who or self.actor].number))

@@ -9,7 +9,6 @@ from hitmath.rules.scene import Event
 from hitmath.rules.status import Life
 from hitmath.run.forecast.arrays import Array
 from hitmath.run.forecast.battle import Battle
-from hitmath.run.forecast.forest import Leaf
 from hitmath.run.forecast.lanes import Lanes
 from hitmath.run.forecast.rehearsal import Checked, Struck
 
@@ -66,10 +65,11 @@ class Witness:
         for number in moves[lanes == self.lane].tolist():
             self._action = self.battle.plans.option_of_move[number].name
 
-    def _see(self, leaf: Leaf, actor: int, victim: int, totals: list[int]) -> None:
-        real, drawn = {leaf.root.victim: victim, leaf.root.actor: actor}, iter(totals)
+    def _see(self, leaf: int, actor: int, victim: int, totals: list[int]) -> None:
+        root, story = self.battle.machine.forest.story(leaf)
+        real, drawn = {root.victim: victim, root.actor: actor}, iter(totals)
         told: list[Checked | Blow | Event] = []
-        for one in leaf.story:
+        for one in story:
             if isinstance(one, Struck):
                 strike, damage = one.strike, next(drawn) if one.is_drawn else 0
                 name = strike.due.name if strike.due else ""

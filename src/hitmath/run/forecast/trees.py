@@ -19,7 +19,7 @@ from hitmath.run.exact.blows import BlowOdds, Watch
 from hitmath.run.exact.chances import chance_of
 from hitmath.run.exact.dice import DiceOdds
 from hitmath.run.exact.distribution import Work
-from hitmath.run.forecast.arrays import Array, Column
+from hitmath.run.forecast.arrays import Array, Column, Numbered
 from hitmath.run.forecast.questions import Question
 from hitmath.run.forecast.roster import Kind
 
@@ -30,6 +30,7 @@ FIRST_EDGE, DRAW, WHOSE, COUNT = _FIELDS = range(4)
 """The columns of a node. `WHOSE` is the dealer of its damage: a combatant, 0, `THE_ACTOR` or `THE_TARGET`.
 
 One that is `SPENT` asks whether `WHOSE` has spent at least `COUNT` of the counter whose number is `DRAW`.
+For any other question, `DRAW` is its detail.
 """
 _ALMOST_1 = 1 - 1e-9
 """Luck is added to a draw's number, and must not round up to the next."""
@@ -37,25 +38,20 @@ _SLICES = 256
 _BOUNDS = np.linspace(0, 1 - 1e-12, _SLICES + 1)
 
 
-class Draw(Struct, frozen=True):
+class Draw(Struct, frozen=True, eq=False):
     """Answers that are drawn by chance alone."""
 
     number: int
     answers: Sequence[Any]
     likeliest: int
-    blow: Blow | None = None
+    blow: tuple[Attack, Blow] | None = None
     is_harmless: bool = False
 
 
 class Trees:
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
-        self.questions: list[Question] = []
-        self._question_numbers: dict[Question, int] = {}
-        self.clear()
-
-    def clear(self) -> None:
-        """Questions keep their numbers, which decide the order in which lanes draw their luck."""
+        self.questions = Numbered[Question]()
         self.what, self.nodes = Column(), Column(width=(len(_FIELDS),))
         self.edges = Column(fill=-1)
         self.reach, self.answer = Column(float), Column()
@@ -79,10 +75,7 @@ class Trees:
         return values
 
     def number_of(self, question: Question, of_target: bool) -> int:
-        if question not in self._question_numbers:
-            self._question_numbers[question] = len(self.questions)
-            self.questions.append(question)
-        return FIRST_QUESTION + 2 * self._question_numbers[question] + of_target
+        return FIRST_QUESTION + 2 * self.questions.number(question) + of_target
 
     def roll(self, kind: Kind, roll: Roll) -> Draw:
         if (draw := self._draws.get((kind, roll))) is None:
@@ -109,7 +102,7 @@ class Trees:
             p, places, *harms = table[:, np.lexsort(table[:1:-1])]
             self._harms = [had or bool(values.any()) for had, values in zip(self._harms, harms, strict=True)]
             likeliest = int(places[p.argmax()])
-            draw = Draw(self._add_outcomes(p, places, harms), answers, likeliest, blow, not table[2:].any())
+            draw = Draw(self._add_outcomes(p, places, harms), answers, likeliest, (attack, blow), not table[2:].any())
             self._draws[guard, attack, landing] = draw
         return draw
 

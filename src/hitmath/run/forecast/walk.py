@@ -1,12 +1,13 @@
 """Takes many lanes down their trees at once, and answers each question on the way."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
 from hitmath.rules.body import NO_HARM, Harm
-from hitmath.run.forecast.arrays import Array, groups
+from hitmath.run.forecast.arrays import Array, groups, groups_as_met
 from hitmath.run.forecast.forest import Forest
 from hitmath.run.forecast.lanes import Lanes
 from hitmath.run.forecast.questions import Asked
@@ -46,34 +47,41 @@ class Walk:
         """The outcome of the last damage in each lane."""
 
     def leaves(self, nodes: Array) -> Array:
-        """Lanes wait at the dearer questions for the others to come up, so that each is answered for all at once."""
+        """Lanes wait at the dearer nodes for the others to come up, so that each sort is answered for all at once."""
         waiting: dict[int, list[Array]] = {}
         places, reached = np.arange(len(nodes)), nodes
         while True:
-            for what, alike in groups(self.trees.what.array[reached], but=LEAF):
-                waiting.setdefault(what, []).append(places[alike])
+            for sort, alike in groups(np.minimum(self.trees.what.array[reached], FIRST_QUESTION), but=LEAF):
+                waiting.setdefault(sort, []).append(places[alike])
             if not waiting:
                 return nodes
-            parts = waiting.pop(what := min(waiting))
+            parts = waiting.pop(sort := min(waiting))
             places = np.concatenate(parts) if len(parts) > 1 else parts[0]
             asking = nodes[places]
-            nodes[places] = reached = self.forest.children(asking, self._answers(what, asking, places))
+            nodes[places] = reached = self.forest.children(asking, self._answers(sort, asking, places))
 
-    def _answers(self, what: int, nodes: Array, places: Array) -> Array:
+    def _answers(self, sort: int, nodes: Array, places: Array) -> Array:
         trees, state, play = self.trees, self.state, self.play
-        if what == ROLL:
+        if sort == ROLL:
             return trees.answer.array[trees.outcomes(nodes, state.random.random(len(nodes)))]
-        if what == SPENT:
+        if sort == SPENT:
             who = np.where(trees.field(WHOSE, nodes) == THE_ACTOR, play.actor[places], play.victim[places])
             spent = state.spent(trees.field(DRAW, nodes), play.lanes[places] * state.width + who)
             return np.greater_equal(spent, trees.field(COUNT, nodes))
-        if what < FIRST_QUESTION:
-            return trees.answer.array[self._deal(nodes, places, to_target=what > DAMAGE)]
+        if sort < FIRST_QUESTION:
+            return trees.answer.array[self._deal(nodes, places, to_target=sort > DAMAGE)]
+        answers = np.empty(len(nodes), np.int64)
+        for what, alike in groups_as_met(trees.what.array[nodes]):
+            answers[alike] = self._ask(what, nodes[alike], places[alike])
+        return answers
+
+    def _ask(self, what: int, nodes: Array, places: Array) -> Any:
         number, of_target = divmod(what - FIRST_QUESTION, 2)
-        lanes, who = play.lanes[places], (play.victim if of_target else play.actor)[places]
-        asked = Asked(state, lanes, who, lanes * state.width + who, partial(self._harm, places))
-        found: Array = trees.questions[number].answers(asked)
-        return found
+        lanes, who = self.play.lanes[places], (self.play.victim if of_target else self.play.actor)[places]
+        harm, details = partial(self._harm, places), partial(self.trees.field, DRAW, nodes)
+        return self.trees.questions[number].answers(
+            Asked(self.state, lanes, who, lanes * self.state.width + who, harm, details)
+        )
 
     def _harm(self, places: Array) -> Harm:
         return NO_HARM if self._drawn is None else self.trees.harm_in(self._drawn[places])

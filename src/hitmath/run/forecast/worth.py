@@ -1,5 +1,6 @@
 """What an action is worth against each kind of combatant, in points of damage. The exact odds do the weighing."""
 
+from collections.abc import Iterable
 from functools import cache
 
 from msgspec import Struct
@@ -11,8 +12,9 @@ from hitmath.model.attack import GAINS, Attack, Turn
 from hitmath.model.effect import Effect
 from hitmath.rules import arrival, outlook, sides
 from hitmath.rules.choices import answers_saves
+from hitmath.rules.effects import needs_its_source
 from hitmath.rules.lines import CONDITIONAL
-from hitmath.rules.status import FRESH, Status
+from hitmath.rules.status import FRESH, Lasting, Status
 from hitmath.run.branches import TARGET, Cast, Pair
 from hitmath.run.exact.blows import BlowOdds, Watch
 from hitmath.run.exact.dice import DiceOdds
@@ -25,6 +27,8 @@ from hitmath.run.forecast.roster import Kind, Option, Roster
 _ACTOR = 1
 _LONGEST = 4.0
 """No effect is counted on for more rounds than this."""
+_MAIN_KINDS = 4
+"""An effect is weighed against the attacks of at most so many kinds."""
 _ONE_ROLL, _HELD, _RESISTED = 0.4, 0.85, 0.4
 """What is left of an effect that lasts for one roll, that needs concentration, or whose save can be overruled."""
 
@@ -50,7 +54,8 @@ class Appraiser:
         self._odds = BlowOdds(DiceOdds(self._work))
         self.worth, self.usual, self.reaches = cache(self._worth), cache(self._usual), cache(self._reaches)
         self._played, self._change = cache(self._play), cache(self._change_from)
-        self._attacker = cache(self._attacker_for)
+        self._attacker, self._shows = cache(self._attacker_for), cache(self._is_shown)
+        self.main_threats = cache(self._main_threats)
         self.start, self.rounds, self.regained = cache(self._start), cache(self._rounds), cache(self._regained)
         self.crowd = [max(roster.of_side(side), key=self._bulk) for side in (0, 1)]
         """The kind of each side that takes most of the blows."""
@@ -139,19 +144,31 @@ class Appraiser:
         turn, target = self.usual(kind), self.crowd[1 - kind.side]
         if not turn or not sides.look_of(kind.sheet, status).acts:
             return 0.0
-        return self._mean(turn, kind, status, target, self.start(target))
+        return self._mean(turn, kind, _untimed(status.effects), target, self.start(target))
+
+    def _main_threats(self, side: int) -> list[tuple[Turn, Kind, float]]:
+        """The usual turns of the few kinds that deal most, each with how many it counts for. They stand for all."""
+        armed = [(turn, kind) for kind in self.roster.of_side(side) if (turn := self.usual(kind))]
+        threats = {kind: len(kind.members) * self.threat(kind, self.start(kind)) for _, kind in armed}
+        main = sorted(armed, key=lambda pair: -threats[pair[1]])[:_MAIN_KINDS]
+        own = sum([threats[kind] for _, kind in main])
+        scale = sum(threats.values()) / own if own and len(main) < len(armed) else 1
+        return [(turn, kind, len(kind.members) * scale) for turn, kind in main]
 
     def _exposure(self, kind: Kind, status: Status, source: Kind) -> float:
         """Its share of the damage that its enemies deal in a round. What `source` marked is for that one alone."""
-        total = 0.0
-        asked = self.roster.asked_about
-        shown = [one for one in status.effects if outlook.shows(self.rules, Effect(one.name, grants=one.grants), asked)]
-        unmarked = Status(effects=tuple([replace(effect, by=None) for effect in shown]))
-        for enemy in self.roster.of_side(1 - kind.side):
-            if turn := self.usual(enemy):
-                own = status if enemy is source else unmarked
-                total += len(enemy.members) * self._mean(turn, enemy, self.start(enemy), kind, own)
+        shown = [one for one in status.effects if self._shows(one.name, one.grants)]
+        unmarked = _untimed([replace(effect, by=None) for effect in shown])
+        enemies = self.main_threats(1 - kind.side)
+        total = sum([count * self._mean(turn, one, self.start(one), kind, unmarked) for turn, one, count in enemies])
+        is_marked = source.side != kind.side and any(needs_its_source(self.rules, one) for one in status.effects)
+        if is_marked and (turn := self.usual(source)):
+            more, less = (self._mean(turn, source, self.start(source), kind, one) for one in (status, unmarked))
+            total += len(source.members) * (more - less)
         return total / min(self.roster.size(kind.side), 4)
+
+    def _is_shown(self, name: str, grants: str) -> bool:
+        return outlook.shows(self.rules, Effect(name, grants=grants), self.roster.asked_about)
 
     def _rounds(self) -> float:
         """About how long the fight will last."""
@@ -191,6 +208,12 @@ class Appraiser:
         acting = max(opened, key=lambda after: opened[after].mass)[0].target
         stays = sum([dist.mass for (pair, _), dist in ended.items() if len(pair.target.effects) >= len(status.effects)])
         return Status(effects=acting.effects), sum([dist.mean for dist in ended.values()]), stays
+
+
+def _untimed(effects: Iterable[Lasting]) -> Status:
+    """Without what ends them between turns, so that like effects from many spells are weighed once."""
+    ends = {"held": False, "clock": None, "turns": None, "ends": False, "save": None, "save_flags": (), "level": 0}
+    return Status(effects=tuple([replace(effect, **ends) for effect in effects]))
 
 
 def _runs_out(option: Option) -> bool:
