@@ -136,6 +136,13 @@ def test_what_is_not_played_is_named():
         assert word in note
 
 
+@pytest.mark.parametrize(
+    ("attack", "is_said"), [("+5 to hit, 1d6 fire, 2 targets", True), ("+5 to hit, 1d6 fire", False)]
+)
+def test_a_critical_hit_among_several_targets_is_said_to_be_approximate(attack, is_said):
+    assert any("Zap: A critical hit" in note for note in forecast([hero(attack)], [brute(count=2)]).assumed) == is_said
+
+
 def test_the_same_seed_gives_the_same_answer_and_stories():
     first = forecast(KNIGHTS, OGRES, fights=300, seed=None)
     second = forecast(KNIGHTS, OGRES, fights=300, seed=first.seed)
@@ -262,6 +269,48 @@ def test_a_saved_fights_effects_keep_their_owners():
     fight.do("remove", targets=["rat"])
     found = fight.forecast(fights=20)
     assert (found.mean_rounds, [one.hp_left for one in found.combatants]) == (2, [16, 0, 0])
+
+
+def warded_fight(ward, slam, odo_hp=30):
+    """Odo has cast it on Brisa. Skarn strikes once, at whoever has the fewest hit points, and is then slain."""
+    fight = hitmath.Fight("cave")
+    fight.add({"ac": 10, "hp": 1}, name="Skarn", initiative=9, actions={"Slam": slam})
+    fight.add({"ac": 10, "hp": 20}, name="Brisa", character=True, initiative=5, actions={"Zap": "5 force"})
+    fight.add({"ac": 10, "hp": odo_hp}, name="Odo", character=True, initiative=2, actions={"Zap": "5 force"})
+    fight.hit(ward, "Brisa", by="Odo")
+    return fight
+
+
+@pytest.mark.parametrize(
+    "slam",
+    ["9 fire", "2x 6 fire", "8 fire, 2 targets", "1 fire, always ongoing 6 fire"],
+)
+def test_a_bond_passes_damage_on_as_at_the_table(slam):
+    fight = warded_fight("warding bond", slam)
+    found = fight.forecast(fights=20, tactics={"foes": "focus"})
+    fight.do("hit", attack=slam, by="Skarn", targets=["Brisa", "Odo"] if "targets" in slam else ["Brisa"])
+    after = fight.do("next", to="Brisa")
+    assert [one.hp_left for one in found.combatants[:2]] == [after["Brisa"].hp, after["Odo"].hp]
+    assert after["Odo"].hp < 30
+    assert not any("passes on" in note for note in found.assumed)
+
+
+def test_a_bond_passes_on_what_was_rolled():
+    found = warded_fight("warding bond", "2d10 fire").forecast(fights=500, seed=1, tactics={"foes": "focus"})
+    assert found.combatants[0].taken == found.combatants[1].taken == pytest.approx(5.25, abs=0.4)
+    assert "from warding bond" in str(found.tell("worst"))
+
+
+def test_an_area_lands_on_all_before_a_fallen_casters_spell_ends():
+    fight = warded_fight("always ward {immunity (fire)} (concentration), ally", "19 fire, 2 targets", odo_hp=1)
+    found = fight.forecast(fights=20, tactics={"foes": "focus"})
+    assert [one.hp_left for one in found.combatants[:2]] == [20, 0]
+
+
+def test_a_pool_of_hit_points_goes_to_the_weakest_first():
+    foes = [brute(hp=hp, name=name) for name, hp in (("Skarn", 9), ("Wisk", 2), ("Nib", 3))]
+    found = forecast(foes, [hero("always dead, if 1d2+9 hp in all, 3 targets", hp=1)])
+    assert [one.dies for one in found.combatants[:3]] == [0, 1, 1]
 
 
 def test_a_saved_fights_sides_can_be_named():

@@ -200,7 +200,33 @@ def test_those_who_share_a_tree_fare_as_they_would_with_their_own(rules, monkeyp
         hero | {"name": "Medic", "actions": {"Jab": SWORD, "Mend": "heal 1d4, 1 use"}},
     ]
     actions = {"Bite": f"{SWORD}, always chilled (3 rounds)", "Breath": "2d6 cold, recharge 5, 3 targets"}
+    actions["Glare"] = "DC 11 wis half, 1d4 psychic, immune on save, bonus action"
     foes = [{"name": "Drake", "ac": 12, "hp": 35, "count": 2, "actions": actions}]
     shared = hitmath.forecast(party, foes, rules=rules, fights=200, seed=1)
     monkeypatch.setattr(Machine, "_as_seen", lambda own, whole, play: whole)
     assert hitmath.forecast(party, foes, rules=rules, fights=200, seed=1).combatants == shared.combatants
+
+
+@pytest.mark.parametrize(
+    ("attack", "defenses"),
+    [
+        ("1d6 fire + 1d6 cold", ["immunity (fire)", "immunity (cold)"]),
+        ("2d4 fire + 1d6 cold", ["resistance (fire)", "subtract 2 (cold)"]),
+        ("1 fire + 1d8 cold", ["", "resistance (cold)"]),
+        ("1d4 fire and cold + 1d4 acid", ["resistance (fire)", "immunity (acid)"]),
+        ("1d8 fire", ["", "resistance (fire)"]),
+    ],
+)
+def test_the_targets_of_an_area_share_one_roll(attack, defenses):
+    caster = monster(f"{attack}, 2 targets", hp=1, initiative=30)
+    foes = [monster("1 force", hp=4, defenses=one) for one in defenses]
+    found = hitmath.forecast([caster], foes, fights=20_000, seed=1)
+    dice, samples = random.Random(1), []
+    for _ in range(1000):
+        fight = OneFight(ruleset("5e-2014"), [caster], foes, dice)
+        fight.act(1, "act")
+        dead = [fight.statuses[who].dead for who in (2, 3)]
+        samples.append([all(dead), *dead])
+    wanted = [found.win, *[one.dies for one in found.combatants[1:]]]
+    for mean, sample in zip(wanted, zip(*samples, strict=True), strict=True):
+        assert mean == pytest.approx(fmean(sample), abs=SIGMAS * sqrt(mean * (1 - mean) / len(sample)))

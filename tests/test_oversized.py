@@ -13,6 +13,7 @@ from hitmath.api.requests import answer
 from hitmath.run.forecast import day, forest, machine
 
 LONG = "x" * 100_000
+JABS = {f"jab {number}": f"{number} fire" for number in range(300)}
 SHEET = 'name = "Odo"\nclass = "fighter 5"\n'
 
 
@@ -39,6 +40,10 @@ REFUSED = {
         "limit is 100,000",
     ),
     "many kinds": ({"op": "forecast", "party": kinds(20), "foes": kinds(21)}, "420 pairs"),
+    "many actions": (
+        {"op": "forecast", "party": [{"ac": 10, "hp": 9, "actions": JABS}], "foes": kinds(80)},
+        "24,080 choices",
+    ),
     "a deep key": ({"op": "sheet", "character": SHEET + 'a."b".' * 20_000 + "c = 1"}, "20 parts"),
     "a long sheet name": ({"op": "sheet", "character": {"name": LONG, "class": "monk 1"}}, "60 characters"),
     "a long action name": ({"op": "forecast", "party": [{"actions": {LONG: "1 fire"}}], "foes": ["rat"]}, "is 60"),
@@ -58,7 +63,7 @@ def test_a_forecast_that_must_forget_its_trees_gives_the_same_answer(monkeypatch
     fields |= {"fights": 20, "seed": 1, "tell": "worst"}
     roomy, grown = answer(fields), []
     forget = forest.Forest.forget
-    monkeypatch.setattr(forest.Forest, "forget", lambda own: (grown.append(len(own.leaves)), forget(own)))
+    monkeypatch.setattr(forest.Forest, "forget", lambda own: (grown.append(own.size), forget(own)))
     for module in (machine, day):
         monkeypatch.setattr(module, "MOST_LEAVES", 40)
     cramped = answer(fields)

@@ -106,6 +106,8 @@ FORECAST_DAY = 20
 """Encounters in the day of one forecast."""
 FORECAST_PAIRS = 200
 """Kinds of combatant in the party, times kinds among the foes of one encounter."""
+FORECAST_CHOICES = 20_000
+"""The actions of each kind of combatant in one encounter, times the kinds that it faces."""
 FORECAST_WORK = 50_000_000
 """Fights times combatants, over all of a forecast's encounters and rows."""
 KEYS = 10_000

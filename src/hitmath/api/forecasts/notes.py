@@ -12,7 +12,7 @@ from hitmath.rules.spending import EDGES, lacking_state
 from hitmath.rules.status import FRESH
 from hitmath.run.forecast.encounter import Encounter
 from hitmath.run.forecast.figures import Figures
-from hitmath.run.forecast.roster import Kind, Roster
+from hitmath.run.forecast.roster import Kind, Option, Roster
 
 NO_MAP = (
     "There is no map: everyone is in reach from the first turn, but the front row shields the back row from melee. "
@@ -46,9 +46,7 @@ def assumed_in(encounter: Encounter, figures: Figures, labels: Sequence[str]) ->
         who, taken = labels[kind.members[0]], {name for member in kind.members for name in figures.did[member]}
         yield from ((who, note) for note in _situations(roster, kind))
         yield from ((who, defense.name) for defense in kind.sheet.defenses if defense.kind == "assumed")
-        for option in kind.options:
-            notes = [note for attack in option.turn.attacks for note in attack.assumed]
-            yield from ((who, note) for note in notes if option.name in taken)
+        yield from ((who, note) for option in kind.options if option.name in taken for note in _assumed_of(option))
     yield from ((labels[who], note) for note, who in encounter.notes)
     # A fight switches these on by itself, and `_situations` names those that it cannot.
     waiting = {why for kind in roster.kinds for _, why in kind.sheet.guard(FRESH).off}
@@ -56,6 +54,13 @@ def assumed_in(encounter: Encounter, figures: Figures, labels: Sequence[str]) ->
     for note, number in sorted(figures.notes):
         if note not in waiting:
             yield labels[roster.kinds[number].members[0]], note
+
+
+def _assumed_of(option: Option) -> Iterator[str]:
+    for attack in option.turn.attacks:
+        yield from attack.assumed
+        if (attack.targets or 1) > 1 and attack.to_hit is not None and attack.damage:
+            yield f"{option.name}: A critical hit's extra dice run as high or low as the roll that its targets share."
 
 
 def _waiting(kind: Kind) -> Iterator[str]:

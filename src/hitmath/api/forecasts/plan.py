@@ -74,12 +74,19 @@ def check_work(fights: int, combatants: int) -> None:
         )
 
 
-def _check_kinds(party: int, foes: int) -> None:
+def _check_kinds(roster: Roster) -> None:
     """Each kind weighs its actions against every kind that it faces."""
+    party, foes = len(roster.of_side(PARTY)), len(roster.of_side(FOES))
     if party * foes > limits.FORECAST_PAIRS:
         raise LimitError(
             f"{party} kinds of combatant against {foes} make {party * foes:,} pairs, and the limit is "
             f"{limits.FORECAST_PAIRS}. Use more copies of fewer kinds."
+        )
+    choices = sum([len(kind.options) * (foes if kind.side == PARTY else party) for kind in roster.kinds])
+    if choices > limits.FORECAST_CHOICES:
+        raise LimitError(
+            f"These actions and spells have {choices:,} choices of a kind of target, and the limit is "
+            f"{limits.FORECAST_CHOICES:,}. Use fewer actions, or more copies of fewer kinds."
         )
 
 
@@ -102,7 +109,7 @@ class Plan:
             Roster(rules, later if place else first, members_of(own, FOES, rules)) for place, own in enumerate(foes)
         ]
         for roster in rosters:
-            _check_kinds(len(roster.of_side(PARTY)), len(roster.of_side(FOES)))
+            _check_kinds(roster)
         self.day = Day([Encounter(one, underway) for one in rosters], rests, settings.fights, settings.seed % 2**64)
         self.labels = [["", *[seat.kind for seat in (*party, *own)]] for own in foes]
         """For each encounter, the kind of each combatant by its number."""

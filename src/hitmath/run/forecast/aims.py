@@ -21,8 +21,8 @@ NEVER, LAST_RESORT, USUAL, PREFERRED = range(4)
 """How much a target appeals. Where only effects matter, the more they are worth the higher it goes."""
 STEP = 1 << 24
 """One step of appeal outweighs any hit points."""
-NOBODY = 1 << 40
-_NOT_KNOWN, _OUT = -NOBODY, 2 * NOBODY
+NOBODY, OUT = STEP, 256 * STEP
+_NOT_KNOWN, _NEVER_STEPS = -128, 2
 
 
 class Aim(Struct, frozen=True, eq=False):
@@ -44,8 +44,8 @@ class Aims:
         self.all: list[Aim] = []
         self._known: dict[tuple[Kind, Attack], Aim] = {}
         self._alike, self._firsts = dict[Aim, Aim](), dict[object, Aim]()
-        self._delays = np.full((64, 64), _NOT_KNOWN)
-        """For each look: two rows for each aim, the second for when the targets' front row stands."""
+        self._delays = np.full((64, 64), _NOT_KNOWN, np.int8)
+        """In steps, for each look: two rows for each aim, the second for when the targets' front row stands."""
         self._most_hp, self._mends = Column(), Column(bool)
         self._any_most_hp = False
         self.searches, self.search = Column(width=(3 + self.roster.width,)), cache(self._search)
@@ -90,7 +90,7 @@ class Aims:
             fresh = not {effect.name for effect in attack.effects} <= look.states and look.acts
             if not fresh and not sides.slays(attack):
                 return NEVER
-            if not attack.only_if:
+            if not (attack.only_if or attack.hp_pool):
                 return self._rank(aim, turn, kind)
         elif look.fallen:
             stops = not look.stopped and self.appraiser.worth(turn, aim.kind, kind).stops > 0
@@ -109,26 +109,29 @@ class Aims:
         row, column = divmod(place, self._delays.shape[1])
         aim, is_shielded, (kind, look) = self.all[row // 2], row % 2, self.tokens.looks[column]
         appeal = NEVER if aim.is_melee and is_shielded and not kind.in_front else self.appeal(aim, kind, look)
-        return _OUT if appeal == NEVER else -STEP * appeal
+        return _NEVER_STEPS if appeal == NEVER else -appeal
 
     def delays(self, state: Lanes, lanes: Array, aims: Array, side: int, cells: Array) -> Array:
         """For these cells of a side, a score that is the lower the more each appeals to its lane's line."""
         (rows, looks), sizes = self._delays.shape, (2 * len(self.all), len(self.tokens.looks))
         if sizes[0] > rows or sizes[1] > looks:
-            grown = [(0, max(0, 2 * size - room)) for size, room in zip(sizes, (rows, looks), strict=True)]
+            grown = [
+                (0, 2 * size - room if size > room else 0) for size, room in zip(sizes, (rows, looks), strict=True)
+            ]
             self._delays = np.pad(self._delays, grown, constant_values=_NOT_KNOWN)
         places = state.look[cells]
         places += (2 * aims + (state.shielding[side][lanes] > 0)) * self._delays.shape[1]
-        delays: Array = self._delays.ravel()[places]
-        if delays.min() == _NOT_KNOWN:
-            for place in np.unique(places[delays == _NOT_KNOWN]).tolist():
+        steps = self._delays.ravel()[places]
+        if steps.min() == _NOT_KNOWN:
+            for place in set(places[steps == _NOT_KNOWN].tolist()):
                 self._delays.flat[place] = self._delay(place)
-            delays = self._delays.ravel()[places]
+            steps = self._delays.ravel()[places]
+        delays: Array = np.multiply(steps, STEP, dtype=np.int64)
         if self._any_most_hp:
-            delays[state.hp[cells] > self._most_hp.array[aims]] = _OUT
+            delays[state.hp[cells] > self._most_hp.array[aims]] = OUT
         if len(mends := self._mends.array[aims].nonzero()[0]):
             own = cells[:, mends]
-            delays[:, mends] += _OUT * (state.hp[own] >= self.roster.max_hp[own[:, :1] % state.width])
+            delays[:, mends] += OUT * (state.hp[own] >= self.roster.max_hp[own[:, :1] % state.width])
         return delays
 
     def ranking(self, state: Lanes, lanes: Array, aims: Array, side: int, by_chance: bool) -> Array:

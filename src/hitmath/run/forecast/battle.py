@@ -7,7 +7,7 @@ import numpy as np
 
 from hitmath.rules import turn
 from hitmath.run.forecast import plans as move
-from hitmath.run.forecast.aims import NOBODY, Aims, Tactic, numbered
+from hitmath.run.forecast.aims import NOBODY, OUT, Aims, Tactic, numbered
 from hitmath.run.forecast.arrays import Array, Column, Memo, groups
 from hitmath.run.forecast.cards import ACTION, LEGENDARY, ON_DEATH
 from hitmath.run.forecast.forest import CHORES
@@ -180,14 +180,18 @@ class Battle:
             else:
                 victim[alike] = actor[alike] if finds == move.ITSELF else aimed.last[places[alike]]
         aimed.last[places] = victim
-        luck = np.where(moves[move.PICKS][now] > 1, aimed.luck[places], -1) if len(aimed.picked) else None
+        luck = None
+        if len(aimed.picked):
+            picks = moves[move.PICKS][now]
+            luck = np.where(picks > 1, aimed.luck[places], -1)
+            state.errands.in_midst[lanes] = (moves[move.PLACE][now] + 1 < picks) & (victim > 0)
         self.machine.run(state, moves[move.RULE][now], Play(lanes, actor, victim, luck))
         after: Array = moves[move.NEXT][now]
         if len(unmade := (victim == 0).nonzero()[0]):
             after[unmade] = moves[move.NEXT_ATTACK][now[unmade]]
         if len(gated := moves[move.GATED][now].nonzero()[0]):
             skipped = gated[self.tokens.skipping.array[state.token[lanes[gated] * state.width + actor[gated]]]]
-            after[skipped] = moves[move.NEXT_LINE][now[skipped]]
+            after[skipped], state.errands.in_midst[lanes[skipped]] = moves[move.NEXT_LINE][now[skipped]], False
         return after
 
     def _pick(self, state: Lanes, lanes: Array, finds: int, now: Array, aimed: "_Aimed", places: Array) -> Array:
@@ -195,7 +199,7 @@ class Battle:
         moves, who = self.plans.moves.array.T, self.roster.numbers[side]
         scores = self.aims.ranking(state, lanes, moves[move.AIM][now], side, bool(by_chance))
         if len(avoids := moves[move.AVOIDS][now].nonzero()[0]):
-            scores[:, avoids] += 4 * NOBODY * (who == aimed.last[places[avoids]])
+            scores[:, avoids] += OUT * (who == aimed.last[places[avoids]])
         scores, picks = numbered(scores, who), moves[move.PICKS][now]
         if len(many := (picks > 1).nonzero()[0]):
             best = np.sort(scores[:, many], 0)[: picks.max()]

@@ -6,9 +6,11 @@ from msgspec.structs import astuple
 from hitmath.rules.body import Body
 from hitmath.rules.status import Lasting
 from hitmath.run.forecast.arrays import Array, groups
+from hitmath.run.forecast.errands import Errands
 from hitmath.run.forecast.tokens import BITS, TOKEN, Tokens
 
-NEVER = 1 << 30
+_NEVER = np.iinfo(np.int16).max
+"""Later than any turn of the longest fight."""
 _FEW = 12
 """NumPy is slow over runs of memory that are shorter than this, so a small side is laid out along the lanes."""
 
@@ -30,6 +32,7 @@ class Lanes:
         self._on = np.zeros(count, bool)
         self.dropped, self.first_to_drop = np.zeros(count * width, bool), np.zeros(count, np.int64)
         self.newly_dead: list[Array] = []
+        self.errands = Errands(count)
         self.notes_deaths = False
         """Whether anyone acts as it dies, so that `newly_dead` is of use."""
         self.time = np.zeros(count, np.int64)
@@ -37,7 +40,7 @@ class Lanes:
         self.place = np.zeros(count * width, np.int64)
         """In the order of turns."""
         self._timers: dict[Lasting, Array] = {}
-        self._soonest = np.full(count, NEVER)
+        self._soonest = np.full(count, _NEVER)
         self.dealt, self.taken = np.zeros(width), np.zeros(width)
 
     @property
@@ -151,10 +154,10 @@ class Lanes:
     def _set_timer(self, lanes: Array, who: Array, effect: Lasting, turns: int) -> None:
         """It is due as the last of so many turns of its clock starts."""
         if effect not in self._timers:
-            self._timers[effect] = np.full(len(self.token), NEVER, np.int32)
+            self._timers[effect] = np.full(len(self.token), _NEVER, np.int16)
         turns_a_round, now = self.width - 1, self.time[lanes]
         wait = (self.place[lanes * self.width + (effect.clock or 0)] - now - 1) % turns_a_round + 1
-        due = np.minimum(now + wait + (turns - 1) * turns_a_round, NEVER)
+        due = np.minimum(now + wait + (turns - 1) * turns_a_round, _NEVER)
         self._timers[effect][lanes * self.width + who] = due
         self._soonest[lanes] = np.minimum(self._soonest[lanes], due)
 
@@ -162,11 +165,11 @@ class Lanes:
         """Count again the long effects that end with the turn that is about to start."""
         if not self._timers or not len(lanes := lanes[self._soonest[lanes] <= self.time[lanes]]):
             return
-        self._soonest[lanes] = NEVER
+        self._soonest[lanes] = _NEVER
         for effect, timers in list(self._timers.items()):
             places, who = (self.rows(timers)[lanes] <= self.time[lanes, None]).nonzero()
             cells = lanes[places] * self.width + who
-            timers[cells] = NEVER
+            timers[cells] = _NEVER
             self._soonest[lanes] = np.minimum(self._soonest[lanes], self.rows(timers)[lanes].min(1))
             for token, alike in groups(self.token[cells]) if len(cells) else ():
                 counted = np.full(len(cells[alike]), self.tokens.running_out(token, effect))

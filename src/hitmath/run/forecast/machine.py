@@ -1,13 +1,14 @@
 """Plays rules in many lanes at once: it finds each lane's tree, and carries out what the lane comes to there."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from hitmath.rules import effects
-from hitmath.rules.scene import News, NewsKind
+from hitmath.rules.scene import Due, News, NewsKind
 from hitmath.run.forecast.arrays import Array, groups
 from hitmath.run.forecast.forest import CHORES, MOST_LEAVES, Forest
 from hitmath.run.forecast.lanes import Lanes
@@ -21,7 +22,7 @@ class Machine:
     def __init__(self, roster: Roster) -> None:
         self.roster, self.tokens = roster, Tokens(roster)
         self.forest = Forest(self.tokens)
-        self._news_rules: dict[NewsKind, int] = {}
+        self._errand = cache(lambda rule, matter: self.forest.add(partial(rule, matter)))
         is_alone = [True] + [len(roster.kinds[kind].members) == 1 for kind in roster.kind_of[1:]]
         self._as_actor, self._as_victim = (
             np.where(is_alone, range(roster.width), one) for one in (self.tokens.any_actor, self.tokens.any_victim)
@@ -33,7 +34,11 @@ class Machine:
         """Return the leaf that each lane came to. Its number holds until the next run."""
         if self.forest.size > MOST_LEAVES:
             self.forest.forget()
-        return self._run(state, rules, play)
+        leaves = self._run(state, rules, play)
+        while errands := state.errands.take():
+            lanes, rules, actor, victim = errands
+            self._run(state, rules, Play(lanes, actor, victim))
+        return leaves
 
     def choose(self, state: Lanes, rule: int, lanes: Array, who: Array, tokens: Array) -> Array:
         """The results of a rule that changes nothing, for those who are taken to have these tokens."""
@@ -95,20 +100,18 @@ class Machine:
         for number, alike in groups(numbers):
             if (chores := self.forest.chores[number]).spent or chores.regained or chores.fell:
                 _keep_count(state, chores, play.at(alike))
+            for due in chores.due:
+                rule = self._errand(_deal_due, replace(due, victim=0))
+                state.errands.add(play.lanes[alike], rule, due.victim, due.victim, can_wait=True)
             for key in chores.news:
                 if key[1] in self.tokens.waits:
                     news[key][alike] = True
         for (of_target, kind), is_told in sorted(news.items()):
             source, other = (play.victim, play.actor) if of_target else (play.actor, play.victim)
-            some = (is_told & state.named[play.lanes * state.width + source]).nonzero()[0]
-            waits = self.tokens.waits[kind].array
-            for told in _bystanders(state, waits, play.lanes[some], source[some], other[some]) if len(some) else ():
-                self._run(state, self._news_rule(kind), told)
-
-    def _news_rule(self, kind: NewsKind) -> int:
-        if kind not in self._news_rules:
-            self._news_rules[kind] = self.forest.add(partial(_tell_bystander, kind))
-        return self._news_rules[kind]
+            if len(some := (is_told & state.named[play.lanes * state.width + source]).nonzero()[0]):
+                told = _bystanders(state, self.tokens.waits[kind].array, Play(play.lanes, source, other).at(some))
+                rule = self._errand(_tell_bystander, kind)
+                state.errands.add(told.lanes, rule, told.actor, told.victim, can_wait=of_target)
 
 
 def _keep_count(state: Lanes, chores: Chores, play: Play) -> None:
@@ -124,17 +127,17 @@ def _keep_count(state: Lanes, chores: Chores, play: Play) -> None:
         state.drop(lanes, victim if of_target else actor)
 
 
-def _bystanders(state: Lanes, names: Array, lanes: Array, source: Array, other: Array) -> Iterator[Play]:
-    """Those outside the scene whose effects wait on the source, one from each lane at a time."""
-    tokens = state.rows(state.token).take(lanes, 0)
-    rows, who = np.divmod(names.take(tokens * names.shape[1] + source[:, None]).ravel().nonzero()[0], state.width)
-    left = ((who != source[rows]) & (who != other[rows]) & (who != 0)).nonzero()[0]
-    while len(left):
-        rows, who = rows[left], who[left]
-        is_first = np.ones(len(rows), bool)
-        is_first[1:] = rows[1:] != rows[:-1]
-        yield Play(lanes[rows[is_first]], source[rows[is_first]], who[is_first])
-        left = (~is_first).nonzero()[0]
+def _bystanders(state: Lanes, names: Array, play: Play) -> Play:
+    """Those outside the scene whose effects wait on its actor. A lane may have several."""
+    tokens = state.rows(state.token).take(play.lanes, 0)
+    rows, who = np.divmod(names.take(tokens * names.shape[1] + play.actor[:, None]).ravel().nonzero()[0], state.width)
+    outside = ((who != play.actor[rows]) & (who != play.victim[rows]) & (who != 0)).nonzero()[0]
+    return Play(play.lanes[rows[outside]], play.actor[rows[outside]], who[outside])
+
+
+def _deal_due(due: Due, scene: Rehearsal) -> None:
+    scene.due = (replace(due, victim=scene.actor),)
+    scene.deal_due()
 
 
 def _tell_bystander(kind: NewsKind, scene: Rehearsal) -> None:

@@ -59,7 +59,7 @@ class Plans:
     def _add_line(self, kind: Kind, attack: Attack, line: Line, closes: bool) -> None:
         aim = self.aims.of(kind, attack)
         picks = 1 if "self" in attack.flags else min(attack.targets or 1, self.machine.roster.size(aim.side))
-        by_chance = aim.side != kind.side and self.tactics[kind.side] == "random"
+        by_chance = aim.side != kind.side and self.tactics[kind.side] == "random" and not attack.hp_pool
         finds = FIRST_PICK + 2 * aim.side + by_chance
         if "self" in attack.flags or hits_needed(attack.flags):
             finds = ITSELF if "self" in attack.flags else AS_BEFORE

@@ -40,6 +40,15 @@ class Holds(Question, frozen=True):
         return self.fact.holds(self.kind.creature, asked.harm(), asked.state.body(asked.cells))
 
 
+class Total(Question, frozen=True):
+    """The damage of the hit that is landing, less the least that it could be."""
+
+    least: int
+
+    def answers(self, asked: Asked) -> Any:
+        return asked.harm().total - self.least
+
+
 class Changes(Question, frozen=True):
     """It makes the change, and gives the depth that it leaves."""
 

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from hitmath.model.attack import Attack
 from hitmath.rules import turn
 from hitmath.rules.body import DEPTHS, NO_HARM, Body, Change
-from hitmath.rules.scene import Event, Fact, News, NewsKind, Roll, Scene
+from hitmath.rules.scene import Due, Event, Fact, News, NewsKind, Roll, Scene
 from hitmath.rules.sides import is_fallen
-from hitmath.rules.status import Depth, Status, Use
+from hitmath.rules.status import FRESH, Depth, Status, Use
 from hitmath.rules.strikes import Strike, land
-from hitmath.run.forecast.questions import Changes, Holds, Question, Rolls
+from hitmath.run.forecast.questions import Changes, Holds, Question, Rolls, Total
 from hitmath.run.forecast.roster import Kind
-from hitmath.run.forecast.trees import DAMAGE, LEAF, ROLL, SPENT, THE_ACTOR, THE_TARGET, Draw, Trees
+from hitmath.run.forecast.trees import DAMAGE, LEAF, QUESTION, ROLL, SPENT, THE_ACTOR, THE_TARGET, Draw, Trees
 
 _NO_BODY = Body(0)
 _ANY = 1 << 40
@@ -40,6 +40,8 @@ class Chores(Struct, frozen=True, cache_hash=True):
     news: tuple[tuple[bool, NewsKind], ...] = ()
     fell: tuple[bool, ...] = ()
     """Those who fell and got up again."""
+    due: tuple[Due, ...] = ()
+    """Damage to those outside the scene, who go by their numbers."""
 
 
 class Said(Struct, frozen=True):
@@ -100,9 +102,15 @@ class Rehearsal(Scene):
         for step in steps:
             for strike in step.phase.play(self):
                 self._deal(strike, strike.dealing(step.attack or _NO_ATTACK))
-            while self.due:
-                for strike in turn.DEAL_DUE.play(self):
-                    self._deal(strike, strike.due.attack if strike.due else _NO_ATTACK)
+            self.deal_due()
+
+    def deal_due(self) -> None:
+        while self.due:
+            if self.due[0].victim not in self.kinds:
+                self.chores, self.due = replace(self.chores, due=(*self.chores.due, self.due[0])), self.due[1:]
+                continue
+            for strike in turn.DEAL_DUE.play(self):
+                self._deal(strike, strike.due.attack if strike.due else _NO_ATTACK)
 
     def finish(self) -> None:
         if risen := [who for who in self._fell if not is_fallen(self.statuses[who])]:
@@ -112,12 +120,14 @@ class Rehearsal(Scene):
     def _deal(self, strike: Strike, attack: Attack) -> None:
         draw = self.trees.damage(strike.guard(self.sheets[strike.victim]), attack, strike.landing)
         is_drawn = not draw.is_harmless or len(draw.answers) > 1
-        what = DAMAGE + self._is_target(strike.victim)
-        dealt = self._drawn(what, draw, self._dealer(strike)) if is_drawn else draw.answers[0]
+        sort = DAMAGE + self._is_target(strike.victim)
+        dealt = self._drawn(sort, draw, self._dealer(strike)) if is_drawn else draw.answers[0]
         self._harmless = draw.is_harmless
         self.story.append(Struck(strike, attack, is_drawn))
         self._draws.append((draw, self.kinds[strike.by].number))
         land(self, strike, dealt)
+        for outsider in self.statuses.keys() - self.kinds.keys():
+            del self.statuses[outsider]
         if not draw.is_harmless and is_fallen(self.statuses[strike.victim]):
             self._fell.add(strike.victim)
 
@@ -138,10 +148,10 @@ class Rehearsal(Scene):
         self._asked += 1
         return self.path[self._asked - 1] if self._asked <= len(self.path) else None
 
-    def _add(self, likeliest: int, what: int, answers: int = 0, *fields: int) -> int:
+    def _add(self, likeliest: int, sort: int, answers: int = 0, *fields: int) -> int:
         """Add a node, and go on by its likeliest answer."""
         edges = self.trees.edges
-        first_edge, node = edges.size, self.trees.node(what, answers, *fields)
+        first_edge, node = edges.size, self.trees.node(sort, answers, *fields)
         if self._edge >= 0:
             edges.array[self._edge] = node
         self._edge = first_edge + likeliest
@@ -150,16 +160,17 @@ class Rehearsal(Scene):
             self.path.append(likeliest)
         return likeliest
 
-    def _drawn(self, what: int, draw: Draw, dealer: int = 0) -> Any:
+    def _drawn(self, sort: int, draw: Draw, dealer: int = 0) -> Any:
         if (place := self._given()) is None:
-            place = self._add(draw.likeliest, what, len(draw.answers), draw.number, dealer)
+            place = self._add(draw.likeliest, sort, len(draw.answers), draw.number, dealer)
         return draw.answers[place]
 
     def ask(
         self, question: Question, who: int, answers: Sequence[Any] = _EITHER, likeliest: int = 0, detail: int = 0
     ) -> Any:
         if (place := self._given()) is None:
-            place = self._add(likeliest, self.trees.number_of(question, self._is_target(who)), len(answers), detail)
+            asking = 2 * self.trees.questions.number(question) + self._is_target(who)
+            place = self._add(likeliest, QUESTION, len(answers), detail, asking)
         return answers[place]
 
     # The rules' questions.
@@ -187,6 +198,13 @@ class Rehearsal(Scene):
         answers = DEPTHS if len(depths) > 1 else depths
         depth: Depth = self.ask(Changes(change, len(depths) > 1), who, answers, answers.index(depths[0]))
         return depth
+
+    def taken(self) -> int:
+        """It may be passed on to anyone that an effect names, so those count as present until the strike has landed."""
+        named = [effect.by for status in self.statuses.values() for effect in status.effects if effect.by]
+        self.statuses.update({who: FRESH for who in named if who not in self.statuses})
+        totals = self._draws[-1][0].totals
+        return int(self.ask(Total(totals.start), self.actor, totals)) if len(totals) > 1 else totals.start
 
     def chooses(self, who: int, name: str) -> bool:
         self.story.append(Checked(who, name, True))

@@ -111,7 +111,8 @@ class Tokens:
         if self.roster.any_dispels:
             return ()
         rules, asked = self.roster.rules, self.roster.asked_about
-        return tuple([one for one in status.effects if one.name not in asked and only_hurts_later(rules, one)])
+        unasked = [one for one in status.effects if one.name not in asked and one.name not in rules.conditions]
+        return tuple([one for one in unasked if _only_names_its_source(one) or only_hurts_later(rules, one)])
 
     def _whole(self, key: int) -> int:
         (kind, status), before = self.entries[key & TOKEN], self.entries[key >> BITS & TOKEN][1]
@@ -163,6 +164,10 @@ def renumbered(status: Status, numbers: dict[int, int]) -> Status:
 def _named_in(status: Status) -> set[int]:
     named = {who for one in status.effects for who in (one.by, one.clock) if who is not None}
     return named.union(status.progress.hits, status.progress.earlier_hits) if status.progress else named
+
+
+def _only_names_its_source(effect: Lasting) -> bool:
+    return effect.by is not None and effect == Lasting(effect.name, by=effect.by)
 
 
 def _is_long(effect: Lasting) -> bool:

@@ -19,18 +19,19 @@ from hitmath.run.exact.blows import BlowOdds, Watch
 from hitmath.run.exact.chances import chance_of
 from hitmath.run.exact.dice import DiceOdds
 from hitmath.run.exact.distribution import Work
-from hitmath.run.forecast.arrays import Array, Column, Numbered
+from hitmath.run.forecast.areas import InParts, has_later_dice
+from hitmath.run.forecast.arrays import Array, Column, Numbered, groups
 from hitmath.run.forecast.questions import Question
 from hitmath.run.forecast.roster import Kind
 
 THE_ACTOR, THE_TARGET = -1, -2
-LEAF, SPENT, ROLL, DAMAGE, FIRST_QUESTION = 0, 1, 2, 3, 5
-"""What a node is. Damage, and each question, has two numbers: one for the actor, and the next for its target."""
+SPENT, ROLL, DAMAGE, QUESTION, LEAF = 0, 1, 2, 4, 5
+"""The sorts of node. Damage has two numbers: one for the actor, and the next for its target."""
 FIRST_EDGE, DRAW, WHOSE, COUNT = _FIELDS = range(4)
 """The columns of a node. `WHOSE` is the dealer of its damage: a combatant, 0, `THE_ACTOR` or `THE_TARGET`.
 
 One that is `SPENT` asks whether `WHOSE` has spent at least `COUNT` of the counter whose number is `DRAW`.
-For any other question, `DRAW` is its detail.
+For a `QUESTION`, `WHOSE` is twice its number, and 1 more if it is about the target. `DRAW` is its detail.
 """
 _ALMOST_1 = 1 - 1e-9
 """Luck is added to a draw's number, and must not round up to the next."""
@@ -46,13 +47,14 @@ class Draw(Struct, frozen=True, eq=False):
     likeliest: int
     blow: tuple[Attack, Blow] | None = None
     is_harmless: bool = False
+    totals: range = range(1)
 
 
 class Trees:
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
         self.questions = Numbered[Question]()
-        self.what, self.nodes = Column(), Column(width=(len(_FIELDS),))
+        self.sort, self.nodes = Column(np.int8), Column(width=(len(_FIELDS),))
         self.edges = Column(fill=-1)
         self.reach, self.answer = Column(float), Column()
         """For each outcome of each draw: the draw's number plus the chance up to this one, and its answer."""
@@ -62,20 +64,19 @@ class Trees:
         self._harms = [True] + [False] * (len(self.harm) - 1)
         """Whether any outcome has had some of each."""
         self._draws: dict[object, Draw] = {}
+        self.in_parts: dict[int, InParts] = {}
+        """The draws that several targets share part by part, by their numbers."""
         self._work = Work()
         self._odds = BlowOdds(DiceOdds(self._work))
         self._add_outcomes(np.ones(1), np.zeros(1), [np.zeros(1)] * len(self.harm))  # Outcome 0 is no harm.
 
-    def node(self, what: int, answers: int = 0, draw: int = 0, whose: int = 0, count: int = 0) -> int:
+    def node(self, sort: int, answers: int = 0, draw: int = 0, whose: int = 0, count: int = 0) -> int:
         self.nodes.append((self.edges.reserve(answers), draw, whose, count))
-        return self.what.append(what)
+        return self.sort.append(sort)
 
     def field(self, column: int, nodes: Array) -> Array:
         values: Array = self.nodes.array[:, column][nodes]
         return values
-
-    def number_of(self, question: Question, of_target: bool) -> int:
-        return FIRST_QUESTION + 2 * self.questions.number(question) + of_target
 
     def roll(self, kind: Kind, roll: Roll) -> Draw:
         if (draw := self._draws.get((kind, roll))) is None:
@@ -102,8 +103,11 @@ class Trees:
             p, places, *harms = table[:, np.lexsort(table[:1:-1])]
             self._harms = [had or bool(values.any()) for had, values in zip(self._harms, harms, strict=True)]
             likeliest = int(places[p.argmax()])
-            draw = Draw(self._add_outcomes(p, places, harms), answers, likeliest, (attack, blow), not table[2:].any())
+            number, totals = self._add_outcomes(p, places, harms), range(int(harms[0][0]), int(harms[0][-1]) + 1)
+            draw = Draw(number, answers, likeliest, (attack, blow), not table[2:].any(), totals)
             self._draws[guard, attack, landing] = draw
+            if (attack.targets or 1) > 1 and has_later_dice(blow):
+                self.in_parts[number] = InParts(blow, self._odds.dice, harms[0], p)
         return draw
 
     def _add_outcomes(self, p: Array, answers: Array, harms: list[Array]) -> int:
@@ -123,6 +127,13 @@ class Trees:
         if len(unsure := (places < 0).nonzero()[0]):
             places[unsure] = self.reach.array[: self.reach.size].searchsorted(points[unsure], "right")
         return places
+
+    def shared_luck(self, nodes: Array, luck: Array) -> Array:
+        """For each node's own draw, from that which all the targets of an attack share."""
+        for number, alike in groups(self.field(DRAW, nodes)) if self.in_parts else ():
+            if in_parts := self.in_parts.get(number):
+                luck[alike] = in_parts.luck(luck[alike])
+        return luck
 
     def harm_in(self, outcomes: Array) -> Harm:
         return Harm(*[one.array[outcomes] if some else 0 for one, some in zip(self.harm, self._harms, strict=True)])

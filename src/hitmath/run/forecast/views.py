@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hitmath.run.forecast.aims import NOBODY, STEP, numbered
+from hitmath.run.forecast.aims import OUT, STEP, numbered
 from hitmath.run.forecast.questions import Asked, Question
 
 COUNTS = (1, 2, 3, 4, 6, 9, 16)
@@ -31,7 +31,7 @@ class Lead(Question, frozen=True):
         state, cells = asked.state, asked.state.side(asked.lanes, self.side)
         scores = state.random.integers(STEP // 2, size=cells.shape) if self.by_chance else state.hp[cells]
         fallen = state.tokens.fallen.array
-        delays = np.where(state.tokens.fights_on.array, -STEP * fallen, NOBODY)
+        delays = np.where(state.tokens.fights_on.array, -STEP * fallen, OUT)
         who = numbered(scores + delays[state.token[cells]], state.roster.numbers[self.side]).min(0) & 255
         return 2 * state.roster.kind_of[who] + fallen[state.token[asked.lanes * state.width + who]]
 

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from hitmath.rules.body import NO_HARM, Harm
-from hitmath.run.forecast.arrays import Array, groups, groups_as_met
+from hitmath.run.forecast.arrays import Array, groups_as_met
 from hitmath.run.forecast.forest import Forest
 from hitmath.run.forecast.lanes import Lanes
 from hitmath.run.forecast.questions import Asked
@@ -15,8 +15,8 @@ from hitmath.run.forecast.trees import (
     COUNT,
     DAMAGE,
     DRAW,
-    FIRST_QUESTION,
     LEAF,
+    QUESTION,
     ROLL,
     SPENT,
     THE_ACTOR,
@@ -48,17 +48,13 @@ class Walk:
 
     def leaves(self, nodes: Array) -> Array:
         """Lanes wait at the dearer nodes for the others to come up, so that each sort is answered for all at once."""
-        waiting: dict[int, list[Array]] = {}
-        places, reached = np.arange(len(nodes)), nodes
-        while True:
-            for sort, alike in groups(np.minimum(self.trees.what.array[reached], FIRST_QUESTION), but=LEAF):
-                waiting.setdefault(sort, []).append(places[alike])
-            if not waiting:
-                return nodes
-            parts = waiting.pop(sort := min(waiting))
-            places = np.concatenate(parts) if len(parts) > 1 else parts[0]
+        sorts = self.trees.sort.array[nodes]
+        while len(nodes) and (sort := sorts.item(sorts.argmin())) != LEAF:
+            places = (sorts == sort).nonzero()[0]
             asking = nodes[places]
             nodes[places] = reached = self.forest.children(asking, self._answers(sort, asking, places))
+            sorts[places] = self.trees.sort.array[reached]
+        return nodes
 
     def _answers(self, sort: int, nodes: Array, places: Array) -> Array:
         trees, state, play = self.trees, self.state, self.play
@@ -68,15 +64,15 @@ class Walk:
             who = np.where(trees.field(WHOSE, nodes) == THE_ACTOR, play.actor[places], play.victim[places])
             spent = state.spent(trees.field(DRAW, nodes), play.lanes[places] * state.width + who)
             return np.greater_equal(spent, trees.field(COUNT, nodes))
-        if sort < FIRST_QUESTION:
+        if sort < QUESTION:
             return trees.answer.array[self._deal(nodes, places, to_target=sort > DAMAGE)]
         answers = np.empty(len(nodes), np.int64)
-        for what, alike in groups_as_met(trees.what.array[nodes]):
-            answers[alike] = self._ask(what, nodes[alike], places[alike])
+        for asking, alike in groups_as_met(trees.field(WHOSE, nodes)):
+            answers[alike] = self._ask(asking, nodes[alike], places[alike])
         return answers
 
-    def _ask(self, what: int, nodes: Array, places: Array) -> Any:
-        number, of_target = divmod(what - FIRST_QUESTION, 2)
+    def _ask(self, asking: int, nodes: Array, places: Array) -> Any:
+        number, of_target = divmod(asking, 2)
         lanes, who = self.play.lanes[places], (self.play.victim if of_target else self.play.actor)[places]
         harm, details = partial(self._harm, places), partial(self.trees.field, DRAW, nodes)
         return self.trees.questions[number].answers(
@@ -92,7 +88,8 @@ class Walk:
         luck = state.random.random(len(nodes))
         if play.luck is not None:
             shared, play.luck[places] = play.luck[places], -1
-            luck = np.where(shared < 0, luck, shared)
+            if len(some := ((shared >= 0) & (trees.field(WHOSE, nodes) == THE_ACTOR)).nonzero()[0]):
+                luck[some] = trees.shared_luck(nodes[some], shared[some])
         if self._drawn is None:
             self._drawn = np.zeros(len(play.lanes), np.int64)
         self._drawn[places] = outcomes = trees.outcomes(nodes, luck)
