@@ -58,7 +58,7 @@ def test_a_refusal_is_short_and_names_the_limit(fields, cause):
     assert len(refusal.value.message) < 400
 
 
-def test_a_forecast_that_must_forget_its_trees_gives_the_same_answer(monkeypatch):
+def test_a_forecast_that_must_forget_its_trees_and_tokens_gives_the_same_answer(monkeypatch):
     fields = {"op": "forecast", "party": ["cleric 1", "fighter 1"], "foes": ["ghoul"], "then": [["2 zombie"]]}
     fields |= {"fights": 20, "seed": 1, "tell": "worst"}
     roomy, grown = answer(fields), []
@@ -66,6 +66,7 @@ def test_a_forecast_that_must_forget_its_trees_gives_the_same_answer(monkeypatch
     monkeypatch.setattr(forest.Forest, "forget", lambda own: (grown.append(own.size), forget(own)))
     for module in (machine, day):
         monkeypatch.setattr(module, "MOST_LEAVES", 40)
+    monkeypatch.setattr(machine, "MOST_TOKENS", 5)
     cramped = answer(fields)
     assert grown and max(grown) < 100
     assert sorted(cramped.pop("assumed")) == sorted(roomy.pop("assumed"))

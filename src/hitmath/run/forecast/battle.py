@@ -8,7 +8,7 @@ import numpy as np
 from hitmath.rules import turn
 from hitmath.run.forecast import plans as move
 from hitmath.run.forecast.aims import NOBODY, OUT, Aims, Tactic, numbered
-from hitmath.run.forecast.arrays import Array, Column, Memo, groups
+from hitmath.run.forecast.arrays import Array, Column, groups
 from hitmath.run.forecast.cards import ACTION, LEGENDARY, ON_DEATH
 from hitmath.run.forecast.forest import CHORES
 from hitmath.run.forecast.lanes import Lanes
@@ -32,8 +32,13 @@ class _Phase:
     """One phase of everyone's turn. It is not played for a status that it is known to leave alone."""
 
     def __init__(self, machine: Machine, steps: Callable[[int], list[turn.Step]], place: int) -> None:
-        self.machine, self._work = machine, Column(np.int8, fill=_NOT_KNOWN)
+        self.machine = machine
         self._rule = machine.forest.add(lambda scene: scene.play([steps(scene.actor)[place]]))
+        self._forget()
+        machine.on_new_tokens.append(self._forget)
+
+    def _forget(self) -> None:
+        self._work = Column(np.int8, fill=_NOT_KNOWN)
 
     def play(self, state: Lanes, lanes: Array, actor: Array, tokens: Array, watched: Array) -> bool:
         """Return whether any lane had anything to do."""
@@ -61,13 +66,13 @@ class Battle:
     def __init__(self, machine: Machine, appraiser: Appraiser, tactics: Sequence[Tactic]) -> None:
         self.machine, self.roster, self.tokens = machine, machine.roster, machine.tokens
         self.aims = Aims(machine.tokens, appraiser)
-        self.plans, policy = Plans(machine, self.aims, tactics), Policy(self.aims, appraiser, tactics)
-        self._choosers = Memo(policy.first_alike)
+        self.plans, self._policy = Plans(machine, self.aims, tactics), Policy(self.aims, appraiser, tactics)
+        machine.on_new_tokens.append(self._policy.forget_tokens)
         self._opening, self._closing = (
             [_Phase(machine, steps, place) for place in range(len(steps(0)))] for steps in (turn.opening, turn.closing)
         )
         self._choose, self._choose_legendary = (
-            machine.forest.add(partial(self._plan, choose)) for choose in (policy.turn, policy.legendary)
+            machine.forest.add(partial(self._plan, choose)) for choose in (self._policy.turn, self._policy.legendary)
         )
         kinds = [self.roster.kinds[number] for number in self.roster.kind_of]
         self._only_plan = np.array([self._plan_without_choice(kind) for kind in kinds])
@@ -115,6 +120,7 @@ class Battle:
             lanes = lanes[on & (time < first + count)]
 
     def _turn(self, state: Lanes, lanes: Array, actor: Array, in_midst: bool) -> None:
+        self.machine.tidy(state)
         state.check_timers(lanes)
         lanes, actor = self._phases(state, [] if in_midst else self._opening, lanes, actor)
         able = self.tokens.acts.array[state.token[lanes * state.width + actor]].nonzero()[0]
@@ -141,7 +147,7 @@ class Battle:
     def _choose_and_act(self, state: Lanes, lanes: Array, actor: Array, rule: int, plans: Array) -> None:
         if len(open_ := (plans == _TO_CHOOSE).nonzero()[0]):
             choosing, who = lanes[open_], actor[open_]
-            tokens = self._choosers(state.token[choosing * state.width + who])
+            tokens = self._policy.first_alike(state.token[choosing * state.width + who])
             plans[open_] = self.machine.choose(state, rule, choosing, who, tokens)
         self._act(state, lanes, actor, plans)
 

@@ -18,9 +18,6 @@ from hitmath.run.forecast.machine import Machine
 from hitmath.run.forecast.roster import PARTY, Member, Roster
 from hitmath.run.forecast.worth import Appraiser
 
-_MOST_TOKENS = 20_000
-"""Past this, the tokens start anew with the next batch, so that they do not run out."""
-
 
 class Underway(Struct, frozen=True):
     """A fight that has begun."""
@@ -59,8 +56,6 @@ class Encounter:
         return status
 
     def battle(self, tactics: Sequence[Tactic]) -> Battle:
-        if len(self.machine.tokens.entries) > _MOST_TOKENS:
-            self.machine, self._battles = Machine(self.roster), {}
         if tuple(tactics) not in self._battles:
             self._battles[tuple(tactics)] = Battle(self.machine, self.appraiser, tactics)
         return self._battles[tuple(tactics)]

@@ -31,7 +31,7 @@ class Forest:
         """How many leaves it has."""
         self._ways: list[tuple[int, tuple[int, ...], int]] = []
         """For a node, of the leaf that it was grown with: the key of its root, its answers and its number."""
-        self.reached, self.ends = Column(bool), Column(np.int32, (5,))
+        self.reached, self.ends = Column(bool), Column(width=(5,))
         """For a leaf: the actor's new token and the target's, or -1; its chores; its result; and what it said."""
         self._said = Numbered(Said())
 

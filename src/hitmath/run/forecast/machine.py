@@ -17,6 +17,9 @@ from hitmath.run.forecast.roster import Roster
 from hitmath.run.forecast.tokens import BITS, Tokens
 from hitmath.run.forecast.walk import Play, Walk
 
+MOST_TOKENS = 30_000
+"""Past so many more than the lanes held, the tokens start anew."""
+
 
 class Machine:
     def __init__(self, roster: Roster) -> None:
@@ -27,8 +30,19 @@ class Machine:
         self._as_actor, self._as_victim = (
             np.where(is_alone, range(roster.width), one) for one in (self.tokens.any_actor, self.tokens.any_victim)
         )
+        self._held = 0
+        self.on_new_tokens: list[Callable[[], None]] = []
         self.watch: tuple[int, Callable[[int, int, int, list[int]], None]] | None = None
         """A lane, and what is told of each leaf that it comes to: by whom, on whom, and for how much."""
+
+    def tidy(self, state: Lanes) -> None:
+        """Between turns, forget the statuses that no lane has now, if there are many. No fight goes any differently."""
+        if len(self.tokens.entries) > self._held + MOST_TOKENS:
+            self.forest.forget()
+            state.token[:] = self.tokens.start_anew(state.token)
+            self._held = len(self.tokens.entries)
+            for forget in self.on_new_tokens:
+                forget()
 
     def run(self, state: Lanes, rules: Array | int, play: Play) -> Array:
         """Return the leaf that each lane came to. Its number holds until the next run."""

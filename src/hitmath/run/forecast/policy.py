@@ -1,7 +1,7 @@
 """Chooses what a combatant does with its turn: of what it can do now, that which is worth most."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from math import inf
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec import Struct
 from hitmath.model.attack import Turn
 from hitmath.rules import sides, spending
 from hitmath.run.forecast.aims import LAST_RESORT, PREFERRED, Aim, Aims, First, Tactic
+from hitmath.run.forecast.arrays import Memo
 from hitmath.run.forecast.cards import ACTION, BONUS, FREE, LEGENDARY, Card, Cards
 from hitmath.run.forecast.questions import Question
 from hitmath.run.forecast.rehearsal import Rehearsal
@@ -45,15 +46,18 @@ class Policy:
         self.cards, self.mending = Cards(appraiser), cache(self._mending)
         self.aim_of, self.targets, self.minded = cache(self._aim_of), cache(self._targets), cache(self._minded)
         self.regenerates = [any(map(appraiser.regained, self.roster.of_side(side))) for side in (PARTY, FOES)]
-        self._firsts: dict[object, int] = {}
+        self.forget_tokens()
 
-    def first_alike(self, token: int) -> int:
+    def forget_tokens(self) -> None:
+        self.first_alike = Memo(partial(self._first_alike, {}))
+
+    def _first_alike(self, firsts: dict[object, int], token: int) -> int:
         """The first token that differs from this in nothing that a choice looks at."""
         kind, status = self.aims.tokens.entries[token]
         guard = kind.sheet.guard(status)
         able = sides.has_one_action(guard), sides.is_concentrating(guard.states), *guard.pools.items()
         key = kind, guard.states & self.minded(kind), status.spent, status.this_turn, able
-        return self._firsts.setdefault(key, token)
+        return firsts.setdefault(key, token)
 
     def _minded(self, kind: Kind) -> frozenset[str]:
         """The states that its options give it, or ask for."""

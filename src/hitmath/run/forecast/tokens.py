@@ -10,7 +10,7 @@ from hitmath.rules.effects import waits_on
 from hitmath.rules.scene import NewsKind
 from hitmath.rules.sides import Look, as_itself, as_target, look_of, only_hurts_later
 from hitmath.rules.status import Lasting, Status
-from hitmath.run.forecast.arrays import Column, Memo
+from hitmath.run.forecast.arrays import Array, Column, Memo, Numbered
 from hitmath.run.forecast.roster import Kind, Roster
 
 BITS = 17
@@ -27,10 +27,16 @@ class Tokens:
 
     def __init__(self, roster: Roster) -> None:
         self.roster, self.any_actor, self.any_victim = roster, roster.width, roster.width + 1
+        self.looks = Numbered[tuple[Kind, Look]]()
+        self.timers = Numbered[tuple[Timer, ...]](())
+        self.counter = Numbered[str]().number
+        """The number of something that can be spent."""
+        self._clear()
+
+    def _clear(self) -> None:
+        roster = self.roster
         self.entries: list[tuple[Kind, Status]] = []
-        self.looks: list[tuple[Kind, Look]] = []
         self._numbers: dict[tuple[int, Status], int] = {}
-        self._look_numbers: dict[tuple[Kind, Look], int] = {}
         self.look = Column()
         self.acts, self.fights_on, self.fallen, self.dead = Column(bool), Column(np.int8), Column(bool), Column(bool)
         self.shields = Column(np.int8)
@@ -41,12 +47,11 @@ class Tokens:
         """The combatants that its effects name."""
         self.links = Column()
         """A number for whom they name and whose turns they count. It is 0 for nobody."""
-        self._link_numbers: dict[object, int] = {(frozenset(), frozenset()): 0}
+        self._links = Numbered[object]((frozenset(), frozenset()))
         self.is_raw = Column(bool)
         """Whether it must be settled before a lane can hold it."""
         self.settled = Memo(self._settle)
         """For a raw token with its actor and target: the token that it becomes, and above it a place in `timers`."""
-        self.timers: list[tuple[Timer, ...]] = [()]
         self.any_linked = False
         self.waits: dict[NewsKind, Column] = {}
         """For each kind of news that any effect has waited for, from whom."""
@@ -57,11 +62,14 @@ class Tokens:
         self.any_bare = False
         self.whole = Memo(self._whole)
         """For a role, a token, and what became of its bare one: that, with all that it was without."""
-        self._counters: dict[str, int] = {}
 
-    def counter(self, name: str) -> int:
-        """The number of something that can be spent."""
-        return self._counters.setdefault(name, len(self._counters))
+    def start_anew(self, held: Array) -> Array:
+        """Forget all but these, and return their new numbers."""
+        entries, numbers = self.entries, np.zeros(len(self.entries), np.int64)
+        self._clear()
+        for token in np.bincount(held).nonzero()[0].tolist():
+            numbers[token] = self.of(*entries[token])
+        return numbers[held]
 
     def of(self, kind: Kind, status: Status) -> int:
         if (token := self._numbers.get((kind.number, status))) is None:
@@ -71,13 +79,10 @@ class Tokens:
     def _add(self, kind: Kind, status: Status) -> int:
         token, look = len(self.entries), look_of(kind.sheet, status)
         if token >> BITS:
-            raise LimitError("These combatants can stand in too many ways. Use fewer lasting effects.")
+            raise LimitError("These combatants can stand in too many ways. Ask for fewer fights, or use fewer effects.")
         self.entries.append((kind, status))
-        if (kind, look) not in self._look_numbers:
-            self._look_numbers[kind, look] = len(self.looks)
-            self.looks.append((kind, look))
         named = _named_in(status)
-        self.look.append(self._look_numbers[kind, look])
+        self.look.append(self.looks.number((kind, look)))
         self.acts.append(look.acts)
         self.fights_on.append(look.fights_on)
         self.fallen.append(look.fallen)
@@ -89,7 +94,7 @@ class Tokens:
         if named:
             self.names.array[token, list(named)] = self.any_linked = True
         links = frozenset(named), frozenset([one.clock for one in status.effects if one.clock is not None])
-        self.links.append(self._link_numbers.setdefault(links, len(self._link_numbers)))
+        self.links.append(self._links.number(links))
         self.is_raw.append(max(named, default=0) >= self.any_actor or any(map(_is_long, status.effects)))
         self._add_bare(token, kind, status)
         return token
@@ -137,11 +142,9 @@ class Tokens:
         (kind, status), actor, victim = self.entries[key >> 16], (key >> 8) & 255, key & 255
         status = renumbered(status, {self.any_actor: actor, self.any_victim: victim})
         timers = tuple([(replace(one, turns=1), one.turns or 0) for one in status.effects if _is_long(one)])
-        if timers not in self.timers:
-            self.timers.append(timers)
         effects = {_untimed(one) if _is_long(one) else one for one in status.effects}
         token = self.of(kind, replace(status, effects=tuple(sorted(effects, key=repr))))
-        return self.timers.index(timers) << BITS | token
+        return self.timers.number(timers) << BITS | token
 
     def running_out(self, token: int, effect: Lasting) -> int:
         """With a long effect counted again, if it is still there."""
