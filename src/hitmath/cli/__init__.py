@@ -31,9 +31,12 @@ COMMANDS = {
 
 _EXAMPLES = """\
 examples:
+  hitmath hit "mage: fireball" --vs troll
   hitmath hit "8 slashing + 2 fire" --vs "resistance 5 (weapons) and 3 (fire)"
-  hitmath hit "2d6+4 slashing, silver" --vs werewolf --crit
-  hitmath odds "2x +7 to hit, 2d6+4 slashing" --vs ogre --rounds 5
+  hitmath odds "fighter 5" --vs ogre --rounds 5
+  hitmath compare fighter rogue warlock --levels 1-20
+  hitmath forecast "fighter 5" "wizard 5" --vs "2 ogre"
+  hitmath fight play
 
 Each command has its own --help, with more examples.
 """
@@ -99,7 +102,7 @@ def _overview(words: list[str]) -> None:
 
     if words and words[0][:1] != "-" and words[0] != "help":
         raise HitmathError(f"Unknown command {words[0]!r}. {suggest(words[0], COMMANDS, 'See hitmath --help.')}")
-    parser = _parser("hitmath", "How much a hit really does, and the exact odds, for d20 games.", _EXAMPLES)
+    parser = _parser("hitmath", "What a hit really does, its exact odds, and who wins a d20 fight.", _EXAMPLES)
     parser.add_argument("--version", action="version", version=f"hitmath {version('hitmath')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, (_, summary) in COMMANDS.items():
