@@ -58,3 +58,20 @@ def test_the_mean_round_of_a_slow_kill_on_a_troll_does_not_depend_on_the_rounds_
         hitmath.odds("2x +9 to hit, 1d8+4 slashing + 1d6 fire", troll, rules="3.5", rounds=rounds) for rounds in (1, 50)
     )
     assert brief.mean_rounds == pytest.approx(1 + sum(1 - chance for chance in long.killed_by.values()), abs=1e-9)
+
+
+def test_healing_can_wake_a_target_from_far_more_nonlethal_damage_than_it_has_hit_points():
+    """Out cold, it is hit on an 8 and not a 13. Three heals of 20 leave 39 of the 99, and it wakes."""
+    turns = ["99 bludgeoning, nonlethal, 1 use", "heal 20", "+5 to hit, 30 fire, ranged"]
+    odds = hitmath.odds(turns, {"hp": 40, "max_hp": 40, "ac": 18, "flat_footed_ac": 18}, rules="3.5", rounds=4)
+    bodies, kills = {(40, 99): 1.0}, []
+    for _ in range(4):
+        after = Counter()
+        for (hp, bruises), share in bodies.items():
+            healed, left = min(hp + 20, 40), max(bruises - 20, 0)
+            hits = (13 if left > healed else 8) / 20
+            after[healed, left] += share * (1 - hits)
+            after[healed - 30, left] += share * hits
+        bodies = {body: share for body, share in after.items() if body[0] > 0}
+        kills.append(1 - sum(bodies.values()))
+    assert list(odds.killed_by.values()) == pytest.approx(kills, abs=1e-12)

@@ -18,6 +18,7 @@ from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEXING
 from hitmath.rules.guard import ARITHMETIC, ON_ITS_ATTACKS, Guard, is_modifier
 from hitmath.rules.sheet import Sheet, sheet_for, sheet_of, situations
+from hitmath.rules.sides import restores
 from hitmath.rules.status import EMPTIED, FRESH, Lasting, Status
 from hitmath.text.notation.modifiers import ABOUT_SAVES, OVER_TIME
 
@@ -215,14 +216,15 @@ def _upsets_the_count(defense: Defense) -> bool:
     return defense.kind in _ANSWERING or any("nonlethal" in part.tags or part.effects for part in defense.damage)
 
 
-def nonlethal_cure(sheet: Sheet, status: Status, effects: Iterable[Effect]) -> int | None:
-    """The most nonlethal damage that goes in a round, if that is known and such damage can only knock it out."""
-    if sheet.rules.nonlethal != "separate":
+def nonlethal_cure(sheet: Sheet, status: Status, attacks: Sequence[Attack]) -> int | None:
+    """The most nonlethal damage that goes in a round, if such damage can only knock it out and nothing else helps it."""
+    if sheet.rules.nonlethal != "separate" or any(restores(one) for one in attacks if "self" not in one.flags):
         return None
-    defenses = [*sheet.everything(status), *guard_from(sheet.rules, effects).defenses]
-    if any(one.kind == "absorption" for one in defenses):
+    brought = guard_from(sheet.rules, [effect for attack in attacks for effect in attack.effects])
+    helps = [one for one in (*sheet.everything(status), *brought.defenses) if one.kind in _ANSWERING]
+    if any(one.kind not in ("regeneration", "fast healing") for one in helps):
         return None
-    return sum([one.amount or 0 for one in defenses if one.kind in ("regeneration", "fast healing")])
+    return sum([one.amount or 0 for one in helps])
 
 
 def peril(sheet: Sheet, status: Status, body: Body) -> list[Amount]:

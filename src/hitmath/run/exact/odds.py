@@ -133,11 +133,15 @@ class ExactOdds:
         return self._kills[number - 1]
 
     def _next_horizon(self, number: int) -> int:
-        """Each new horizon plays every round again, so it is set where the kill should be all but certain."""
+        """Each new horizon plays every round again, so it is set where the kill should be all but certain.
+
+        A kill's pace mostly rises, and a far horizon is costly, so it goes only so much further at a time.
+        """
         before, now = [1 - chance for chance in (0.0, 0.0, *self._kills)[-2:]]
         if not 0 < now < min(before, 0.5):
             return max(2 * number, _USUAL_FIGHT)
-        return max(number, min(number + ceil(log(_CERTAIN / now) / log(now / before)), HORIZON))
+        at_this_pace = number + ceil(log(_CERTAIN / now) / log(now / before))
+        return max(number, min(at_this_pace, max(4 * number, _USUAL_FIGHT), HORIZON))
 
     @cached_property
     def by_round(self) -> dict[int, float]:

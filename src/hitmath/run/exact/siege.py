@@ -41,7 +41,7 @@ class Siege:
     def __init__(self, party: Party, foe: Foe, horizon: int = 0, known: Known | None = None) -> None:
         """With a `horizon`, it may forget what only later rounds could tell apart. `forgot` then says so."""
         self.horizon, self.forgot = horizon, False
-        self._cure = outlook.nonlethal_cure(foe.sheet, foe.status, party.effects) if horizon else None
+        self._cure = outlook.nonlethal_cure(foe.sheet, foe.status, party.attacks) if horizon else None
         self.may_forget = bool(self._cure)
         self.party, self.foe, self.work, self.creature = party, foe, party.work, foe.creature
         self.way, self.start = WAYS[party.rules.dying], arrival.body_of(party.rules, foe.creature)
@@ -274,9 +274,9 @@ class Siege:
         """Past the nonlethal damage that keeps it out cold to the horizon, more changes nothing."""
         if self._cure is None:
             return share
-        awake = (self.creature.max_hp or self.start.hp) + self.start.temp_hp
-        enough, body = max(awake, 0) + 1 + self._cure * max(self.horizon - self.rounds, 1), share.body
-        if body.nonlethal.max() <= enough:
+        body, cured = share.body, self._cure * max(self.horizon - self.rounds, 1)
+        enough = np.maximum(body.hp + body.temp_hp, 0) + 1 + cured
+        if (body.nonlethal <= enough).all():
             return share
         self.forgot = self.forgot or self._cure > 0
         return Bodies.of(replace(body, nonlethal=np.minimum(body.nonlethal, enough)), share.p)
