@@ -92,3 +92,29 @@ def test_targets_that_share_a_sweep_get_the_odds_and_notes_that_each_has_alone(r
         assert (row.mean, row.mean_per_round) == pytest.approx((alone.mean, alone.mean_per_round)), target
         assert row.killed_by == pytest.approx(alone.killed_by), target
         assert set(row["assumed"].splitlines()) == set(alone.assumed), target
+
+
+@pytest.mark.parametrize(
+    ("turns", "states", "by_round"),
+    [
+        # The first blow wakes it, so the second is no critical hit.
+        (["1 fire, 1 use", "1d1 slashing, melee"], ["unconscious (until hurt)"], [2, 1]),
+        (["always hexed {ongoing 5 fire} (until hurt)", "1 cold"], [], [1, 1]),
+        (["ends warded", "4 cold, 2 uses"], ["warded {resistance (cold)}"], [4, 4]),
+        (["spell, always hexed {ongoing 5 fire}", "dispels +0, level 3"], [], [0, 0]),
+        (["always hexed {ongoing 5 fire} (stacks 2)"] * 2, [], [10, 10]),
+        # Each has only its own mark, though they share a name.
+        ([f"1 cold, always hexed {{marked {amount} fire}}" for amount in (10, 100)], [], [2, 112]),
+    ],
+)
+@pytest.mark.parametrize("more", [[], ["always restrained"]], ids=["apart", "together"])
+def test_attackers_meet_the_effects_that_the_others_have_left(turns, states, by_round, more):
+    odds = hitmath.odds([*turns, *more], {"states": states}, rounds=2)
+    assert list(odds.by_round.values()) == pytest.approx(by_round)
+
+
+def test_the_saves_to_end_a_harmless_effect_spend_the_targets_pool():
+    """It fails every save but by a boost, of which it has two. One goes on the fire and one on the poison."""
+    target = {"saves": {"con": 0}, "defenses": "pool 2 ki; save boost 20 (costs 1 ki)"}
+    turns = ["DC 21 con, 10 fire", "always poisoned (DC 21 con ends)"]
+    assert hitmath.odds(turns, target, rounds=2).by_round == pytest.approx({1: 0, 2: 10})

@@ -18,7 +18,7 @@ from hitmath.rules.damage.critical import immune_to_criticals
 from hitmath.rules.damage.facts import Facts, facts_of, reach_of
 from hitmath.rules.damage.shape import Landing, Outcome
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.effects import VEX, begin, end, end_with_roll, immunity_to, lasting, pile_on
+from hitmath.rules.effects import VEX, begin, end, end_with_roll, immunity_to, is_mark_of, lasting, pile_on
 from hitmath.rules.guard import ON_ITS_ATTACKS, UNGUARDED, Guard, is_modifier
 from hitmath.rules.lines import Line
 from hitmath.rules.saves import due_from, make_saves, steadiness
@@ -157,9 +157,8 @@ class Aim:
         def found(counts: bool, *wanted: tuple[Guard, str]) -> list[Defense]:
             return [one for side, kind in wanted for one in side.all(kind) if one.needs <= facts] if counts else []
 
-        # A mark that the target was simply given is on its own account, and counts for whoever attacks it.
-        mine = {one.name for one in self.scene.statuses[self.victim].effects if one.by in (self.who, self.victim)}
-        marks = [mark for mark in found(deals and known, (guard, "marked")) if mark.granted in mine]
+        every_mark = found(deals and known, (guard, "marked"))
+        marks = [mark for mark in every_mark if is_mark_of(self.scene, self.who, self.victim, mark)]
         to_hit = found(rolled, (own, "to hit"))
         if BLINDED in guard.states:  # 3.5 and pf1 give the invisible their bonus only against those who can see.
             to_hit = [one for one in to_hit if one.granted != INVISIBLE]

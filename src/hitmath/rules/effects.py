@@ -8,7 +8,7 @@ from hitmath import limits
 from hitmath.errors import LimitError
 from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
-from hitmath.model.defense import BOOSTS, write_defenses
+from hitmath.model.defense import BOOSTS, Defense, write_defenses
 from hitmath.model.dice import Dice, Expr, add, bounds
 from hitmath.model.effect import UNTIL_ENDED, Effect, Save
 from hitmath.model.words import DEADLY_EXHAUSTION
@@ -258,6 +258,13 @@ def put(scene: Scene, who: int, status: Status) -> None:
 
 def grants(rules: Ruleset, effect: Lasting | Effect, kind: str) -> bool:
     return bool(effect.grants) and any(defense.kind == kind for defense in parse_grants(effect.grants, rules.words))
+
+
+def is_mark_of(scene: Scene, attacker: int, victim: int, mark: Defense) -> bool:
+    """A mark that the victim was simply given is on its own account, and counts for whoever attacks it."""
+    named = [one for one in scene.statuses[victim].effects if one.name == mark.granted and one.by in (attacker, victim)]
+    granted = [defense for one in named for defense in parse_grants(one.grants, scene.rules.words)]
+    return any(one.kind == mark.kind and one.damage == mark.damage for one in granted)
 
 
 def needs_its_source(rules: Ruleset, effect: Lasting | Effect) -> bool:

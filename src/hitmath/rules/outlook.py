@@ -18,13 +18,14 @@ from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEXING
 from hitmath.rules.guard import ARITHMETIC, ON_ITS_ATTACKS, Guard, is_modifier
 from hitmath.rules.sheet import Sheet, sheet_for, sheet_of, situations
-from hitmath.rules.sides import restores
+from hitmath.rules.sides import heals, restores
 from hitmath.rules.status import EMPTIED, FRESH, Lasting, Status
 from hitmath.text.notation.modifiers import ABOUT_SAVES, OVER_TIME
 
 _ANSWERING = frozenset(("death ward", *[kind for kind, trait in TRAITS.items() if trait.answers_wounds]))
 _FELLING = (DEAD, ZERO_HP)
-_PRIVATE = (*ON_ITS_ATTACKS, *NOTES, *OVER_TIME, "marked")
+_HARMLESS = (*ON_ITS_ATTACKS, *NOTES)
+_PRIVATE = (*_HARMLESS, *OVER_TIME, "marked")
 """What an effect can grant that no other attacker notices."""
 
 
@@ -43,7 +44,7 @@ def named_states(sheet: Sheet, status: Status, attacks: Iterable[Attack]) -> set
 
 
 def shows(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
-    """Whether an effect on the target can change what another attacker does to it."""
+    """Whether an effect on the target can change what another attacker does, or be cut short or kept out by one."""
     guard = guard_from(rules, [effect])
     enders = [name for condition in rules.conditions.values() for name in condition.ended_by]
     enders += [name for name, condition in rules.conditions.items() if condition.only_worst]
@@ -53,7 +54,8 @@ def shows(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
         or not guard.states.isdisjoint((*named, *enders, *HELD_FAST, "antimagic"))
     ):
         return True
-    return any(defense.kind not in _PRIVATE for defense in (*guard.defenses, *[off for off, _ in guard.off]))
+    unseen = _HARMLESS if effect.lasts.fragile or effect.lasts.one_roll or effect.stacks else _PRIVATE
+    return any(defense.kind not in unseen for defense in (*guard.defenses, *[off for off, _ in guard.off]))
 
 
 def matters(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
@@ -81,7 +83,12 @@ def is_restless(sheet: Sheet, status: Status) -> bool:
         return True
     if guard.waits_for_wounds and any(one.kind in ABOUT_SAVES for one, _ in guard.off):
         return True
-    return any(one.save or one.one_roll or one.name == CONCENTRATING for one in status.effects)
+    return any(one.save or one.one_roll or one.fragile or one.name == CONCENTRATING for one in status.effects)
+
+
+def ends_effects(attack: Attack) -> bool:
+    """Whether it can take off its target what another attacker would have met."""
+    return "self" not in attack.flags and bool(attack.ends or attack.dispel is not None or heals(attack))
 
 
 def carries_over(attack: Attack) -> bool:
@@ -217,7 +224,7 @@ def _upsets_the_count(defense: Defense) -> bool:
 
 
 def nonlethal_cure(sheet: Sheet, status: Status, attacks: Sequence[Attack]) -> int | None:
-    """The most nonlethal damage that goes in a round, if such damage can only knock it out and nothing else helps it."""
+    """The most nonlethal damage that goes in a round, if that can only knock it out and nothing else helps it."""
     if sheet.rules.nonlethal != "separate" or any(restores(one) for one in attacks if "self" not in one.flags):
         return None
     brought = guard_from(sheet.rules, [effect for attack in attacks for effect in attack.effects])

@@ -127,11 +127,13 @@ class Party:
         if not self.effects:
             return ()
         named = self.named_states(foe)
-        own = outlook.on_their_makers(self.attacks)
+        needed = outlook.on_their_makers(self.attacks)
+        if answers_saves(foe.sheet.guard(foe.status)):  # Even an idle effect's saves may spend what others need.
+            needed |= {one for one in self.effects if one.lasts.save_ends}
         watched = [
             one
             for one in self.effects
-            if (one in own or outlook.matters(self.rules, one, named)) and (mortal or not one.drains)
+            if (one in needed or outlook.matters(self.rules, one, named)) and (mortal or not one.drains)
         ]
         if len(watched) > limits.ODDS_EFFECTS:
             raise LimitError(f"Odds follow at most {limits.ODDS_EFFECTS} effects in a round.")
@@ -143,7 +145,8 @@ class Party:
             return [self.attackers]
         named = self.named_states(foe) if self.effects else set()
         shown = any(not effect.drains and outlook.shows(self.rules, effect, named) for effect in self.effects)
-        if shown or self.choices != UNBIDDEN or outlook.is_restless(foe.sheet, self.start(foe)):
+        shared = shown or self.choices != UNBIDDEN or any(map(outlook.ends_effects, self.attacks))
+        if shared or outlook.is_restless(foe.sheet, self.start(foe)):
             return [self.attackers]
         resists, groups = answers_saves(foe.sheet.guard(foe.status)), dict[object, list[Attacker]]()
         for attacker in self.attackers:
