@@ -18,6 +18,11 @@ FIFTH = [
     (f"***Hook (Newt Form Only).*** _{HIT.replace(', one', ',<br>one')}_.", SWING),
     (HIT.replace(" (", "\n(").replace("Hit: ", ""), SWING),
     (f"2x {HIT}, silver, advantage", f"2x {SWING}, silver, advantage"),
+    *[
+        (f"{HIT}, {clause}", f"{SWING}, {clause}")
+        for clause in ("-5/+10", "sneak attack 3d6", "boost 1d8 (4 uses)", "always prone (2 rounds)", "half on miss")
+    ],
+    (f"{HIT}. Once it has fed it sleeps", SWING),
     (f"{HIT} plus 3 (1d6) fire damage and 1 cold damage.", f"{SWING} + 1d6 fire + 1 cold"),
     (f"{HIT}. The target also takes 3 (1d6) acid damage.", f"{SWING} + 1d6 acid"),
     (f"{HIT}. This attack is magical.", f"{SWING}, magic"),
