@@ -183,6 +183,13 @@ def cannot_die(rules: Ruleset, guard: Guard) -> bool:
     return regeneration.from_zero or rules.regeneration == "undying"
 
 
+def comes_back(rules: Ruleset, guard: Guard) -> bool:
+    """Whether it can rise from 0 hit points on its own."""
+    if cannot_die(rules, guard):
+        return True
+    return guard.has("fast healing") and WAYS[rules.dying].heals_when_down(rules, guard, stopped=False)
+
+
 def judged(sheet: Sheet, status: Status) -> Status:
     """The status, dead if its wounds have killed it, and without what only the dying keep."""
     if status.depth not in EMPTIED:

@@ -120,7 +120,7 @@ def is_out(sheet: Sheet, status: Status) -> bool:
     """Whether it is at 0 hit points for good, with nobody to help it."""
     if status.dead or status.depth not in EMPTIED or status.rising:
         return status.dead
-    return not comes_back(sheet.rules, sheet.guard(status))
+    return not dying.comes_back(sheet.rules, sheet.guard(status))
 
 
 def is_fed(sheet: Sheet, status: Status, attacks: Iterable[Attack]) -> bool:
@@ -130,13 +130,6 @@ def is_fed(sheet: Sheet, status: Status, attacks: Iterable[Attack]) -> bool:
         return False
     types = absorbed.union(*[sheet.rules.words.groups.get(word, ()) for word in absorbed])
     return any(types.intersection(part.types) for one in attacks for damage in one.damage for part in damage.parts)
-
-
-def comes_back(rules: Ruleset, guard: Guard) -> bool:
-    """Whether it can rise from 0 hit points on its own."""
-    if dying.cannot_die(rules, guard):
-        return True
-    return guard.has("fast healing") and dying.WAYS[rules.dying].heals_when_down(rules, guard, stopped=False)
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitmath.model.attack import GAINS, Attack, Turn
-from hitmath.rules import dying, outlook
+from hitmath.rules import dying
 from hitmath.rules.conditions import CONCENTRATING, DEAD, ZERO_HP
 from hitmath.rules.damage.facts import facts_of, reach_of
 from hitmath.rules.editions import Ruleset
@@ -52,7 +52,7 @@ def look_of(sheet: Sheet, status: Status) -> Look:
     guard = sheet.guard(status)
     fallen = is_fallen(status)
     knocked_out = status.depth not in EMPTIED and guard.has("regeneration")
-    recovers = knocked_out or (outlook.comes_back(sheet.rules, guard) and not status.stopped)
+    recovers = knocked_out or (dying.comes_back(sheet.rules, guard) and not status.stopped)
     return Look(
         states=guard.states,
         acts=Scene(sheet.rules, {0: sheet}, {0: status}).can_act(0),

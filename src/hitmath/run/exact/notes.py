@@ -7,7 +7,7 @@ from typing import TypeAlias
 from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
 from hitmath.model.dice import bounds
-from hitmath.rules import outlook
+from hitmath.rules import dying, outlook
 from hitmath.rules.aiming import switched_off
 from hitmath.rules.damage.blow import Blow, Outline, outline_for, without_dice
 from hitmath.rules.guard import UNGUARDED
@@ -95,6 +95,6 @@ def siege_notes(siege: Siege, quoted: Sheet | None = None) -> Iterator[str]:
     for bout in siege.bouts:
         yield from bout_notes(bout, said_in(bout, quoted))
     sheet, dead_at = siege.foe.sheet, siege.way.dead_at(siege.creature)
-    rises = siege.is_fed or outlook.comes_back(sheet.rules, sheet.guard(siege.foe.status))
+    rises = siege.is_fed or dying.comes_back(sheet.rules, sheet.guard(siege.foe.status))
     if dead_at > siege.way.lowest and rises:
         yield f"It can rise again from below 0 HP, so only death, at {dead_at} HP, counts as a kill."

@@ -15,7 +15,7 @@ from hitmath.errors import HitmathError, LimitError
 from hitmath.model.arguments import whole_number
 from hitmath.model.attack import Attack, Turn
 from hitmath.model.creature import Creature
-from hitmath.rules import outlook
+from hitmath.rules import dying, outlook
 from hitmath.rules.choices import UNBIDDEN
 from hitmath.rules.days import ONE_FIGHT, Day
 from hitmath.rules.guard import is_modifier
@@ -255,7 +255,7 @@ class ExactOdds:
     def never(self) -> bool:
         """Whether no run of luck, however long, can kill the target."""
         unbounded = self.cut_off > 1e-100 and self.mean > 0  # Exploding dice can outrun any healing.
-        undying = outlook.comes_back(self._rules, self._foe.sheet.guard(self._foe.status))
+        undying = dying.comes_back(self._rules, self._foe.sheet.guard(self._foe.status))
         return bool(self._long_run and self._shown_safe(len(self._long_run)) and (undying or not unbounded))
 
     @cached_property
