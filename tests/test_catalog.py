@@ -205,3 +205,11 @@ def test_the_commands(capsys):
     assert [line.split(" (")[0] for line in table[1:]] == ["Fen Wisp", "[bold]Eel :smile:", "2 creatures"]
     assert [one["name"] for one in json.loads(output("creatures", "mire", "--json"))] == ["Elder Mire"]
     assert output("import", "--remove-all").startswith("Removed 4 creatures")
+
+
+def test_changing_a_creatures_actions_leaves_the_bestiary_as_it_was():
+    mine = creature("ogre")
+    mine.actions.clear()
+    mine.saves["dex"] = 20
+    again = creature("ogre")
+    assert ("Greatclub" in again.actions, again.saves["dex"]) == (True, -1)

@@ -1,12 +1,13 @@
 """A shelf is one file of creatures: a shipped bestiary, or the user's imports. Both have one format."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from hitmath.content.names import Names
 from hitmath.content.version1 import from_version_1
@@ -20,6 +21,7 @@ BESTIARIES = ("srd-5.1", "srd-5.2")
 IMPORTED = "imported"
 
 _T = TypeVar("_T")
+_KEPT = 1000
 _DATA = Path(__file__).with_name("data")
 
 
@@ -42,8 +44,16 @@ class Shelf:
         self.characters = contents.characters
         """Only their sheets are kept, so each is made anew under the rules in use."""
         self.names = Names([*self._stored, *self.characters])
+        self._decoded = lru_cache(maxsize=_KEPT)(self._creature)
 
     def __getitem__(self, name: str) -> Creature:
+        """It has dicts of its own, so that a caller who changes them changes no other."""
+        creature = copy(self._decoded(name))
+        force_setattr(creature, "saves", creature.saves.copy())
+        force_setattr(creature, "actions", creature.actions.copy())
+        return creature
+
+    def _creature(self, name: str) -> Creature:
         creature = replace(self._decode(self._stored[name], Creature), name=name, source=self.source)
         return from_version_1(creature) if self._version == 1 else creature
 
