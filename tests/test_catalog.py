@@ -208,8 +208,8 @@ def test_the_commands(capsys):
 
 
 def test_changing_a_creatures_actions_leaves_the_bestiary_as_it_was():
-    mine = creature("ogre")
+    mine = catalog.find("ogre", "srd-5.1")
     mine.actions.clear()
     mine.saves["dex"] = 20
-    again = creature("ogre")
+    again = catalog.find("ogre", "srd-5.1")
     assert ("Greatclub" in again.actions, again.saves["dex"]) == (True, -1)

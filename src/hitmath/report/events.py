@@ -56,6 +56,10 @@ def ending(effect: Lasting, names: Mapping[int, str]) -> str:
         limits.append("until it takes damage")
     if effect.peaceful:
         limits.append("until it attacks")
+    if effect.buoyed:
+        limits.append("while its temporary HP last")
+    if effect.curable:
+        limits.append("until it is healed")
     if effect.one_roll:
         limits.append("for one roll")
     if effect.save:

@@ -188,6 +188,8 @@ def describe_check(check: Check) -> str:
     if check.why:
         name += f" ({', '.join(check.why)})"
     rolled = f"{check.dice} {check.natural}" if len(check.dice) > 1 else str(check.dice)
+    if check.success and not check.against and not check.bonus:  # A roll for an amount.
+        return f"{name} {rolled}."
     total = f" {check.bonus:+} = {check.natural + check.bonus}" if check.bonus else ""
     return f"{name} {rolled}{total} against {check.against}: {verdict}."
 
