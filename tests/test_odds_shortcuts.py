@@ -100,6 +100,7 @@ def test_targets_that_share_a_sweep_get_the_odds_and_notes_that_each_has_alone(r
         # The first blow wakes it, so the second is no critical hit.
         (["1 fire, 1 use", "1d1 slashing, melee"], ["unconscious (until hurt)"], [2, 1]),
         (["always hexed {ongoing 5 fire} (until hurt)", "1 cold"], [], [1, 1]),
+        (["always hexed {ongoing 5 fire} (DC 1 con ends, save when hurt)", "1 cold"], [], [1, 1]),
         (["ends warded", "4 cold, 2 uses"], ["warded {resistance (cold)}"], [4, 4]),
         (["spell, always hexed {ongoing 5 fire}", "dispels +0, level 3"], [], [0, 0]),
         (["always hexed {ongoing 5 fire} (stacks 2)"] * 2, [], [10, 10]),
@@ -118,3 +119,26 @@ def test_the_saves_to_end_a_harmless_effect_spend_the_targets_pool():
     target = {"saves": {"con": 0}, "defenses": "pool 2 ki; save boost 20 (costs 1 ki)"}
     turns = ["DC 21 con, 10 fire", "always poisoned (DC 21 con ends)"]
     assert hitmath.odds(turns, target, rounds=2).by_round == pytest.approx({1: 0, 2: 10})
+
+
+@pytest.mark.parametrize(
+    ("turns", "defenses", "rules", "killed_by"),
+    [
+        # With no temporary hit points, the ward is gone at the next wound, which it halves.
+        (["always warded {resistance (all)} (while temp hp last)", "2x 6 fire"], "", "5e-2014", [1, 1]),
+        # The pool of 4 reaches it only once it is hurt.
+        (["5 fire, 1 use", "9 cold, if 4d1 hp in all"], "", "5e-2014", [1, 1]),
+        # The second blow falls short of 1, so it is nonlethal.
+        (["8 slashing, melee"], "attackers gain pitted {-9 damage}", "pf1", [0, 0]),
+        (["rolled 20 to hit, 8 slashing, you gain weary {-9 damage}"], "", "pf1", [0, 0]),
+    ],
+)
+def test_a_kill_is_more_than_a_sum_where_wounds_change_later_hits(turns, defenses, rules, killed_by):
+    odds = hitmath.odds(turns, {"ac": 9, "hp": 9, "max_hp": 9, "defenses": defenses}, rules=rules, rounds=2)
+    assert list(odds.killed_by.values()) == killed_by
+
+
+def test_a_save_to_keep_concentrating_spends_the_targets_pool():
+    """Its one boost goes on the DC 21 save that 42 damage calls for, so the cold lands."""
+    target = {"saves": {"con": 0}, "states": ["concentrating"], "defenses": "pool 1 ki; save boost 20 (costs 1 ki)"}
+    assert hitmath.odds("42 fire; DC 21 con, 10 cold", target).mean == pytest.approx(52)

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from hitmath.model.attack import GAINS, Attack
 from hitmath.model.defense import NOTES, Defense
 from hitmath.model.dice import bounds
-from hitmath.model.effect import Effect
+from hitmath.model.effect import Duration, Effect
 from hitmath.model.traits import TRAITS
 from hitmath.rules import dying
 from hitmath.rules.body import Body
+from hitmath.rules.choices import answers_saves
 from hitmath.rules.conditions import CONCENTRATING, DEAD, FALLEN, HELD_FAST, UNCONSCIOUS, ZERO_HP, exhaustion_level
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.editions import Ruleset
@@ -27,6 +28,7 @@ _FELLING = (DEAD, ZERO_HP)
 _HARMLESS = (*ON_ITS_ATTACKS, *NOTES)
 _PRIVATE = (*_HARMLESS, *OVER_TIME, "marked")
 """What an effect can grant that no other attacker notices."""
+_OWN_COURSE = ("turns", "its", "ends", "save_ends", "save", "hindered", "concentration", "gripped", "peaceful")
 
 
 def guard_from(rules: Ruleset, effects: Iterable[Effect]) -> Guard:
@@ -48,14 +50,16 @@ def shows(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
     guard = guard_from(rules, [effect])
     enders = [name for condition in rules.conditions.values() for name in condition.ended_by]
     enders += [name for name, condition in rules.conditions.items() if condition.only_worst]
-    if (
-        exhaustion_level(effect.name)
-        or effect.deepens
-        or not guard.states.isdisjoint((*named, *enders, *HELD_FAST, "antimagic"))
-    ):
+    is_asked_about = not guard.states.isdisjoint((*named, *enders, *HELD_FAST, "antimagic"))
+    if is_asked_about or exhaustion_level(effect.name) or effect.deepens:
         return True
-    unseen = _HARMLESS if effect.lasts.fragile or effect.lasts.one_roll or effect.stacks else _PRIVATE
+    unseen = _PRIVATE if _runs_its_course(effect.lasts) and not effect.stacks else _HARMLESS
     return any(defense.kind not in unseen for defense in (*guard.defenses, *[off for off, _ in guard.off]))
+
+
+def _runs_its_course(lasts: Duration) -> bool:
+    """Whether only time, the target's own saves and the attacker who brought it can end it."""
+    return all(name in _OWN_COURSE or not value for name, value in asdict(lasts).items())
 
 
 def matters(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
@@ -69,9 +73,9 @@ def on_their_makers(attacks: Iterable[Attack]) -> set[Effect]:
     return {effect for attack in attacks if "self" in attack.flags for effect in attack.effects}
 
 
-def without_idle_states(status: Status, named: set[str]) -> Status:
-    """Concentration that nothing depends on need not be followed."""
-    if CONCENTRATING in named:
+def without_idle_states(sheet: Sheet, status: Status, named: set[str]) -> Status:
+    """Concentration need not be followed if nothing depends on it, and its saves spend nothing."""
+    if CONCENTRATING in named or answers_saves(sheet.guard(status)):
         return status
     return replace(status, effects=tuple([effect for effect in status.effects if effect.name != CONCENTRATING]))
 
@@ -136,7 +140,13 @@ def is_fed(sheet: Sheet, status: Status, attacks: Iterable[Attack]) -> bool:
 def only_counts_down(sheet: Sheet, status: Status = FRESH) -> bool:
     """Whether it drops for good as soon as the damage adds up to its hit points, as far as its own traits go."""
     is_steady = _ignores_its_wounds(status) and needs_its_hit_points_in_damage(sheet, status)
-    return is_steady and not any(map(_upsets_the_count, sheet.everything(status)))
+    defenses = sheet.everything(status)
+    return is_steady and not any(map(_upsets_the_count, defenses)) and not _may_enfeeble(sheet.rules, defenses)
+
+
+def _may_enfeeble(rules: Ruleset, defenses: Iterable[Defense]) -> bool:
+    """Whether they could bring a hit below 1 damage, where that makes it nonlethal."""
+    return rules.minimum == "nonlethal" and any(one.kind in ("damage", "attackers gain") for one in defenses)
 
 
 def _ignores_its_wounds(status: Status) -> bool:
@@ -184,21 +194,23 @@ def needs_its_hit_points_in_damage(sheet: Sheet, status: Status) -> bool:
 def only_wounds(rules: Ruleset, attacks: Sequence[Attack], attacker: Guard) -> bool:
     """Whether these attacks do nothing to hit points but take their damage off them."""
     effects = [effect for attack in attacks for effect in attack.effects]
-    if any(one.drains or one.at_zero or exhaustion_level(one.name) or one.name in _FELLING for one in effects):
-        return False
+    for one in effects:
+        if one.drains or one.at_zero or one.lasts.buoyed or exhaustion_level(one.name) or one.name in _FELLING:
+            return False
     for attack in [attack for attack in attacks if "self" not in attack.flags]:
         gains = attack.raises_max_hp or any(damage.when in GAINS for damage in attack.damage)
         asks = attack.most_hp or attack.only_if == FALLEN or "if kill" in attack.flags
         if gains or asks or attack.destroys is not None or not attack.flags.isdisjoint(dying.AT_ZERO):
             return False
-    if any(map(_upsets_the_count, (*guard_from(rules, effects).defenses, *attacker.all("on hit")))):
+    brought = guard_from(rules, [*effects, *[effect for attack in attacks for effect in attack.gains]])
+    if any(map(_upsets_the_count, (*brought.defenses, *attacker.all("on hit")))):
         return False
     if rules.nonlethal == "none":
         return True
     parts = [(attack, part) for attack in attacks for damage in attack.damage for part in damage.parts]
-    feeble = attacker.has("damage") or any(bounds(part.amount)[0] < 1 for _, part in parts)
+    feeble = rules.minimum == "nonlethal" and any(bounds(part.amount)[0] < 1 for _, part in parts)
     nonlethal = any("nonlethal" in attack.tags | part.tags for attack, part in parts)
-    return not nonlethal and not (feeble and rules.minimum == "nonlethal")
+    return not (nonlethal or feeble or _may_enfeeble(rules, (*attacker.defenses, *brought.defenses)))
 
 
 def bolsters(attacks: Iterable[Attack]) -> bool:

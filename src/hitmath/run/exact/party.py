@@ -107,7 +107,9 @@ class Party:
         return outlook.named_states(foe.sheet, foe.status, self.attacks)
 
     def start(self, foe: Foe) -> Status:
-        return outlook.without_idle_states(foe.status, self.named_states(foe)) if foe.status.effects else foe.status
+        if not foe.status.effects:
+            return foe.status
+        return outlook.without_idle_states(foe.sheet, foe.status, self.named_states(foe))
 
     def matchup(self, attacker: Attacker, foe: Foe, mortal: bool, survival: bool = False) -> Matchup:
         """`survival` follows what a hit does to regeneration, though it does not follow the target's hit points."""
