@@ -196,3 +196,10 @@ def test_a_sweep_tells_targets_apart_by_their_hit_points(build):
     targets = [frenzied | {"hp": hp} for hp in (60, 31, 30, 15)]
     rows = hitmath.sweep({"it": build}, targets, rules=OLD)
     assert [row["mean"] for row in rows] == pytest.approx([hitmath.odds(build, one, rules=OLD).mean for one in targets])
+
+
+def test_a_forecast_spends_a_pool_on_the_weakest_first_whatever_its_tactics():
+    caster = {"ac": 10, "hp": 1, "initiative": 40, "actions": {"go": "always dead, if 12 hp in all, 4 targets"}}
+    foes = [{"ac": 10, "hp": hp, "actions": {"go": "1 fire"}} for hp in (9, 5, 4)]
+    found = hitmath.forecast([caster], foes, tactics={"party": "random"}, fights=50, seed=1)
+    assert [one.dies for one in found.combatants[1:]] == [0, 1, 1]

@@ -90,7 +90,7 @@ class Aims:
             fresh = not {effect.name for effect in attack.effects} <= look.states and look.acts
             if not fresh and not sides.slays(attack):
                 return NEVER
-            if not (attack.only_if or attack.hp_pool):
+            if not attack.only_if and not attack.hp_pool:  # A pool goes to the fewest hit points first.
                 return self._rank(aim, turn, kind)
         elif look.fallen:
             stops = not look.stopped and self.appraiser.worth(turn, aim.kind, kind).stops > 0
