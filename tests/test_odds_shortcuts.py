@@ -62,6 +62,7 @@ LOOK_ALIKES = [
     "regeneration 5 (fire) unless sunlight",
     "regeneration 5 (cold); regeneration 5 (fire)",
     "spell immunity 6",
+    "save advantage if bloodied",
     "relentless 7",
     "undead fortitude; magic save advantage",
 ]
@@ -79,11 +80,12 @@ LOOK_ALIKES = [
         "2x +5 to hit, 1d8+3 fire, always reckless",
         "DC 14 dex half, 4d6 fire, spell, immunity as resistance",
         "DC 14 dex half, 4d6 fire, spell",
+        "+5 to hit, 1d4 fire, DC 12 con or ongoing 1d4 fire (save ends, save when hurt)",
     ],
 )
 def test_targets_that_share_a_sweep_get_the_odds_and_notes_that_each_has_alone(rules, build):
     targets = [
-        {"ac": ac, "hp": hp, "max_hp": hp, "saves": {"con": 2}, "defenses": defenses}
+        {"ac": ac, "hp": hp, "max_hp": hp, "saves": {"con": ac - 10}, "defenses": defenses}
         for defenses in LOOK_ALIKES
         for ac, hp in [(12, 14), (17, 25)]
     ]
@@ -139,6 +141,13 @@ def test_a_kill_is_more_than_a_sum_where_wounds_change_later_hits(turns, defense
 
 
 def test_a_save_to_keep_concentrating_spends_the_targets_pool():
-    """Its one boost goes on the DC 21 save that 42 damage calls for, so the cold lands."""
-    target = {"saves": {"con": 0}, "states": ["concentrating"], "defenses": "pool 1 ki; save boost 20 (costs 1 ki)"}
+    """Its one reroll goes on the DC 21 save that 42 damage calls for, so the cold lands."""
+    target = {"saves": {"con": 0}, "states": ["concentrating"], "defenses": "pool 1 ki; save reroll 20 (costs 1 ki)"}
     assert hitmath.odds("42 fire; DC 21 con, 10 cold", target).mean == pytest.approx(52)
+
+
+@pytest.mark.parametrize("temp_hp", [0, 2])
+def test_a_target_that_saves_better_when_bloodied_does_so_once_it_is(temp_hp):
+    """It fails the first save half the time, and the second a quarter of the time."""
+    target = {"hp": 10, "max_hp": 10, "temp_hp": temp_hp, "saves": {"wis": 0}, "defenses": "save advantage if bloodied"}
+    assert hitmath.odds("2x DC 11 wis, 7 fire", target).killed_by == pytest.approx({1: 1 / 8})

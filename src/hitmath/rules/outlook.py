@@ -83,11 +83,13 @@ def without_idle_states(sheet: Sheet, status: Status, named: set[str]) -> Status
 def is_restless(sheet: Sheet, status: Status) -> bool:
     """Whether chance has a part in its own turns, or its wounds in its states or its saves."""
     guard = sheet.guard(status)
-    if any(map(guard.has, (*OVER_TIME, "each turn", "decoy", "duplicate"))):
-        return True
-    if guard.waits_for_wounds and any(one.kind in ABOUT_SAVES for one, _ in guard.off):
+    if any(map(guard.has, (*OVER_TIME, "each turn", "decoy", "duplicate"))) or saves_by_its_wounds(guard):
         return True
     return any(one.save or one.one_roll or one.fragile or one.name == CONCENTRATING for one in status.effects)
+
+
+def saves_by_its_wounds(guard: Guard) -> bool:
+    return guard.waits_for_wounds and any(one.kind in ABOUT_SAVES for one, _ in guard.off)
 
 
 def ends_effects(attack: Attack) -> bool:
@@ -139,7 +141,7 @@ def is_fed(sheet: Sheet, status: Status, attacks: Iterable[Attack]) -> bool:
 @lru_cache(maxsize=4096)
 def only_counts_down(sheet: Sheet, status: Status = FRESH) -> bool:
     """Whether it drops for good as soon as the damage adds up to its hit points, as far as its own traits go."""
-    is_steady = _ignores_its_wounds(status) and needs_its_hit_points_in_damage(sheet, status)
+    is_steady = _ignores_its_wounds(sheet, status) and needs_its_hit_points_in_damage(sheet, status)
     defenses = sheet.everything(status)
     return is_steady and not any(map(_upsets_the_count, defenses)) and not _may_enfeeble(sheet.rules, defenses)
 
@@ -149,9 +151,9 @@ def _may_enfeeble(rules: Ruleset, defenses: Iterable[Defense]) -> bool:
     return rules.minimum == "nonlethal" and any(one.kind in ("damage", "attackers gain") for one in defenses)
 
 
-def _ignores_its_wounds(status: Status) -> bool:
+def _ignores_its_wounds(sheet: Sheet, status: Status) -> bool:
     """Whether it meets attacks alike however few hit points it has left, temporary ones included."""
-    return not any(effect.buoyed for effect in status.effects)
+    return not any(effect.buoyed for effect in status.effects) and not saves_by_its_wounds(sheet.guard(status))
 
 
 @lru_cache(maxsize=4096)
@@ -177,7 +179,7 @@ def falls_for_good(sheet: Sheet, status: Status) -> bool:
     """Whether nothing answers a wound: no trait keeps it up, heals it by a hit, or brings it back from 0."""
     answers = [one for one in sheet.everything(status) if _upsets_the_count(one)]
     only_heals = all(one.kind == "regeneration" and not one.from_zero for one in answers)
-    only_heals = only_heals and _ignores_its_wounds(status)
+    only_heals = only_heals and _ignores_its_wounds(sheet, status)
     return only_heals and sheet.rules.regeneration == "stoppable" and needs_its_hit_points_in_damage(sheet, status)
 
 

@@ -17,7 +17,7 @@ from hitmath.rules.body import Change
 from hitmath.rules.choices import policy
 from hitmath.rules.scene import Due, Fact, Roll, Scene
 from hitmath.rules.sheet import Sheet
-from hitmath.rules.status import Depth, Status
+from hitmath.rules.status import FRESH, Depth, Status
 from hitmath.rules.strikes import Dealt, Strike, land
 from hitmath.rules.turn import Phase
 
@@ -84,7 +84,8 @@ class Path(Struct, frozen=True, eq=False):
 @lru_cache(maxsize=4096)
 def for_aiming(cast: Cast) -> Cast:
     """The cast as a swing sees it. Most targets then look alike."""
-    return cast_of(cast.who, cast.sheet, outlook.for_aiming(cast.target), cast.choices, ())
+    mortal = (TARGET,) if TARGET in cast.mortal and outlook.saves_by_its_wounds(cast.target.guard(FRESH)) else ()
+    return cast_of(cast.who, cast.sheet, outlook.for_aiming(cast.target), cast.choices, mortal)
 
 
 @lru_cache(maxsize=16_384)

@@ -80,7 +80,8 @@ class Lineup:
     def facing(self, party: Party) -> Sorting:
         rolls = any(attack.to_hit is not None for attack in party.attacks)
         saves = tuple(sorted({save.ability for attack in party.attacks for save in attack.saves}))
-        needs = Needs(party.interests, rolls, saves, _BATCH if party.count <= _FEW else _FEW)
+        most = _BATCH if party.count <= _FEW else _FEW
+        needs = Needs(party.interests, rolls, saves, 1 if party.jolts else most)
         if needs not in self._sortings:
             self._sortings[needs] = self._sorted(needs)
         return self._sortings[needs]

@@ -42,6 +42,8 @@ class Branch(Struct, frozen=True, gc=False):
     wounds: tuple[Answer, ...]
     """The changes to the target's hit points and the questions about them, each with the answer that leads here."""
     more: More
+    met: tuple[Answer, ...]
+    """Those that were answered as its strike was aimed, before any of its damage."""
     damage: Dist
 
 
@@ -72,7 +74,7 @@ class Matchup:
     def _ends(self, path: Path, attack: Attack | None, body: Body | None) -> Iterator[tuple[Any, Dist]]:
         """Each state that a path can end in, with its wounds and its share of the target's damage."""
         if not (strike := path.strike):
-            yield ((path.after, body), path.wounds, NOTHING_MORE), NOTHING
+            yield ((path.after, body), path.wounds, NOTHING_MORE, ()), NOTHING
             return
         for dealt, more, damage in self._shares(strike, strike.due.attack if strike.due else strike.dealing(attack)):  # type: ignore[arg-type]
             afterwards = paths_after(self.cast, strike, dealt, path.after)
@@ -88,7 +90,7 @@ class Matchup:
                         continue
                 if end.said:
                     self.heed(end)
-                yield ((end.after, body), end.wounds, more), share
+                yield ((end.after, body), end.wounds, more, path.wounds), share
 
     def _on_the_attacker(
         self, paths: list[Path], more: More, damage: Dist, body: Body | None
@@ -100,7 +102,7 @@ class Matchup:
                 chance, after = self.weigh(end, self.creatures, harm_of(amount, *more), body)
                 if chance:
                     self.heed(end)
-                    yield ((end.after, after), (), NOTHING_MORE), NOTHING.times(share * chance)
+                    yield ((end.after, after), (), NOTHING_MORE, ()), NOTHING.times(share * chance)
 
     def guard_met(self, strike: Strike, attack: Attack) -> Guard | None:
         """None if the strike deals no damage."""
@@ -174,7 +176,7 @@ class Bout:
             weights = np.array(chances if len(self.creatures) > 1 else [each[0] for each in chances], float)
             ways = self.matchup.ways(step, state, tuple(paths), bodies)
             found = self._branches[id(step), state] = [
-                Branch(way.state, way.wounds, way.more, weighted(way.damage, weights)) for way in ways
+                Branch(way.state, way.wounds, way.more, way.met, weighted(way.damage, weights)) for way in ways
             ]
         return found
 

@@ -57,6 +57,7 @@ class Siege:
             ]
         self.is_fed = outlook.is_fed(foe.sheet, foe.status, party.attacks)
         self._changes: dict[int, list[_Changes]] = {}
+        self._aimed: dict[int, dict[tuple[Answer, ...], list[Branch]]] = {}
         self._standing: dict[int, list[Branch]] = {}
         self._counts_falls = True
         """Once a kill is likely, it is just as exact to follow only the outcomes that the target outlives."""
@@ -159,6 +160,18 @@ class Siege:
         }
 
     def _land(self, wounds: Wounds, branches: list[Branch]) -> list[tuple[State, Wounds]]:
+        """Each branch lands on the share of the target that it was aimed at."""
+        if (aimed := self._aimed.get(id(branches))) is None:
+            aimed = self._aimed[id(branches)] = {}
+            for branch in branches:
+                aimed.setdefault(branch.met, []).append(branch)
+        standing = []
+        for met, alike in aimed.items():
+            if share := self._answered(wounds, met, 0) if met else wounds:
+                standing += self._land_alike(share, alike)
+        return standing
+
+    def _land_alike(self, wounds: Wounds, branches: list[Branch]) -> list[tuple[State, Wounds]]:
         if not isinstance(wounds, Dist) or not (falls := self._falls_of(branches, wounds)):
             return self._land_on_bodies(wounds, branches if self._counts_falls else self._outlived(branches))
         standing, fallen = falls.of(wounds)
