@@ -316,12 +316,13 @@ def test_the_line_for_chat_names_the_target_and_house_rules_are_in_words(page):
     click(page, "House rules")
     page.get_by_label("Round halves up").select_option("yes")
     click(page, "Use these rules")
-    ask(page, "7 cold", "vrock")
+    ask(page, "41 cold", "vrock")
+    expect_total(page, 21)
     expect(page.locator("#hit-result .remark")).to_have_text("house rule: halves round up")
-    expect(page.locator("#hit-result .step.change b")).to_have_text(["−3"])
+    expect(page.locator("#hit-result .step.change b")).to_have_text(["−20"])
     click(page, "Copy for chat")
     line = page.evaluate("navigator.clipboard.readText()")
-    assert line.startswith("Vrock: 4 damage")
+    assert line.startswith("Vrock: 21 damage")
     assert "halves round up" in line
 
 
