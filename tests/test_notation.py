@@ -159,6 +159,7 @@ def test_a_bad_attack_is_pointed_at(text, place, advice):
         ("resistance 5 (silver)", "silver", "after a slash"),
         ("resistance 5 (weapons/silver, good)", ",", "if one is enough"),
         ("resistance (fire) evasion", "evasion", "semicolon"),
+        ("evasion; prone", "prone", "a state, not a defense"),
         ("subtract (fire)", "(", "amount"),
         ("+1d4 ac", "+1d4 ac", "one number"),
         ("+2 fire", "fire", "on hit 1d6 fire"),

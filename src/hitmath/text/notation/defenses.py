@@ -104,6 +104,8 @@ def _statement(scan: Scanner, conditions: tuple[str, ...] = ()) -> list[Defense]
             found = [_switches(scan, replace(modifier, supernatural=supernatural))]
             check_grants(scan)
             _check_playable(scan, modifier, in_effect=bool(conditions))
+        elif (state := scan.text.strip().lower()) in STATES:
+            raise scan.error(f"{state.capitalize()} is a state, not a defense. Give it with the target's states.")
         else:
             raise scan.unknown("defense", [*TRAITS, *MODIFIERS, *RESOURCES, *conditions], _EXAMPLE)
     scan.accept(".")
