@@ -268,6 +268,11 @@ def test_a_mistake_in_a_spells_clauses_is_refused_at_import(spell, named, tmp_pa
     assert named in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("rules", [OLD, NEW])
+def test_a_forecast_takes_a_warlock_who_can_boost_a_concentration_save(rules):
+    assert hitmath.forecast(["warlock 8", "bard 15"], ["troll"], rules=rules, fights=20, seed=1).win > 0.5
+
+
 def test_a_forecast_gives_allies_the_aura():
     wolf = {"name": "Howler", "hp": 200, "ac": 10, "actions": {"Nip": "+0 to hit, 1 piercing"}}
     found = hitmath.forecast(["paladin 6", "fighter 6"], [wolf], fights=50, seed=1)

@@ -178,6 +178,8 @@ def test_a_boost_reaches_a_death_save_but_not_a_1(face, tally):
     [
         ("save boost 1d6", 10, 0.55 + 3.5 / 20),
         ("save boost 1d6", 46, (4 + 3 + 2 + 1) / 120),
+        ("save boost 1d12", 58, (4 + 3 + 2 + 1) / 240),
+        ("save boost 1d12; save reroll", 10, 1 - 0.15**2),
         ("save reroll", 10, 1 - 0.45**2),
     ],
 )

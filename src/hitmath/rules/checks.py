@@ -274,7 +274,7 @@ def _shortfall(scene: Scene, roll: SaveRoll, grades: Sequence[int]) -> int:
     reach = with_reach(scene, roll).reach
     short = scene.roll(GradedSave(**asdict(roll), grades=tuple(sorted({*range(1, reach + 2), *grades}))))
     if 0 < short <= reach:
-        short = _boost(scene, roll, short)
+        short = _boost(scene, roll, short, is_graded=True)
     return max([grade for grade in (0, 1, *grades) if grade <= short])
 
 
@@ -304,13 +304,13 @@ def _boosted(scene: Scene, roll: SaveRoll, result: Any) -> Any:
     return roll.stated(not _boost(scene, roll, result.by)) if isinstance(result, Short) else result
 
 
-def _boost(scene: Scene, roll: SaveRoll, short: int) -> int:
-    """By how much the save still falls short."""
+def _boost(scene: Scene, roll: SaveRoll, short: int, is_graded: bool = False) -> int:
+    """By how much the save still falls short. Unless it is graded, any failure counts as 1."""
     boost = boost_at_hand(scene, roll.who, scene.guard(roll.who).all("save boost"))
     assert boost and boost.bonus
     spend_boost(scene, roll.who, boost)
-    name = f"boost to the {roll.name}"
-    return -int(scene.roll(Reach(name=name, who=roll.who, need=short, die=None, bonus=boost.bonus, short=short - 1)))
+    name, grades = f"boost to the {roll.name}", short - 1 if is_graded else 0
+    return -int(scene.roll(Reach(name=name, who=roll.who, need=short, die=None, bonus=boost.bonus, short=grades)))
 
 
 def _rerolls(scene: Scene, roll: SaveRoll) -> Iterator[SaveRoll]:

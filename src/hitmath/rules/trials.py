@@ -7,20 +7,17 @@ from msgspec.structs import replace
 
 from hitmath.model.creature import Creature
 from hitmath.rules.body import Bleed, Body, Harm, Heal
-from hitmath.rules.checks import SaveRoll, Short, roll_save, save_fields, with_reach
+from hitmath.rules.checks import SaveRoll, Short, roll_save, save_fields
 from hitmath.rules.conditions import CONCENTRATING
 from hitmath.rules.damage.operations import Amount, at_most, over
 from hitmath.rules.dying import DEATH_SAVES, NO_CONSTITUTION, RELENTLESS_RAGE, constitution_of, heal, review, stand_at
 from hitmath.rules.effects import end_state, stand_up
-from hitmath.rules.scene import Die, Fact, Roll, Scene, TrialKind
+from hitmath.rules.scene import Die, Roll, Scene, TrialKind
 from hitmath.rules.spending import EDGES
 from hitmath.rules.status import Status, Use
-from hitmath.rules.wounds import least_that
 
 _DYING_DC, _MASSIVE_DAMAGE_DC = 10, 15
 _RAGE_DC, _RAGE_STEP = 10, 5
-_HOPELESS_DC = 80
-"""Any higher one counts as this."""
 _TO_STAND: tuple[TrialKind, ...] = ("undead-fortitude", "relentless-rage")
 LIFE_OR_DEATH: tuple[TrialKind, ...] = (*_TO_STAND, "massive-damage")
 """Until these are rolled, nobody knows whether the creature is alive."""
@@ -36,14 +33,6 @@ class WoundSave(SaveRoll, frozen=True, kw_only=True):
 
     def from_damage(self, creature: Creature, damage: Amount) -> Amount:
         raise NotImplementedError
-
-
-class _DcAtMost(Fact, frozen=True):
-    save: WoundSave
-    dc: int
-
-    def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
-        return self.save.dc(creature, harm) <= self.dc
 
 
 class FortitudeSave(WoundSave, frozen=True, kw_only=True):
@@ -162,17 +151,7 @@ def attempt(scene: Scene, who: int, kind: TrialKind) -> None:
 
 def result_of(scene: Scene, roll: Roll) -> Any:
     """SRD: what adds to any saving throw, or rerolls it, works on these saves too."""
-    if not isinstance(roll, SaveRoll):
-        return scene.roll(roll)
-    if isinstance(roll, WoundSave) and not roll.need and with_reach(scene, roll).reach:
-        roll = _with_its_dc(scene, roll)
-    return roll_save(scene, roll)
-
-
-def _with_its_dc(scene: Scene, save: WoundSave) -> SaveRoll:
-    """To tell how far it falls short, a runner needs the DC as one number."""
-    dc = least_that(lambda dc: scene.holds(save.who, _DcAtMost(save, dc)), 1, _HOPELESS_DC)
-    return replace(SaveRoll(**{name: getattr(save, name) for name in SaveRoll.__struct_fields__}), need=dc)
+    return roll_save(scene, roll) if isinstance(roll, SaveRoll) else scene.roll(roll)
 
 
 def conclude(scene: Scene, who: int, kind: TrialKind, result: Any) -> None:

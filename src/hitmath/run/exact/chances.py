@@ -72,6 +72,7 @@ def _bonuses(roll: Roll) -> Any:
 def _by_lead(roll: Roll, answer: Any) -> tuple[int, Any]:
     """The chance for each lead from the lowest that matters to the highest."""
     bonuses, sides = _bonuses(roll), roll.die.sides if roll.die else 0
-    lowest, highest = -bonuses.high - sides - 1, -bonuses.low
+    worst, best = roll.margins()
+    lowest, highest = worst - bonuses.high - sides, best - bonuses.low
     Work().afford(100_000 * (highest - lowest) * len(bonuses.p))
     return lowest, np.array([_chances(roll, lead).get(answer, 0.0) for lead in range(lowest, highest + 1)])
