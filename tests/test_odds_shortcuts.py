@@ -151,3 +151,15 @@ def test_a_target_that_saves_better_when_bloodied_does_so_once_it_is(temp_hp):
     """It fails the first save half the time, and the second a quarter of the time."""
     target = {"hp": 10, "max_hp": 10, "temp_hp": temp_hp, "saves": {"wis": 0}, "defenses": "save advantage if bloodied"}
     assert hitmath.odds("2x DC 11 wis, 7 fire", target).killed_by == pytest.approx({1: 1 / 8})
+
+
+def test_an_attacker_that_is_burned_back_deals_damage_until_it_drops():
+    """With 3 HP, it outlasts two burns of 1d2 a quarter of the time."""
+    odds = hitmath.odds("1 slashing, melee", "retaliate 1d2 fire", attacker={"hp": 3}, rounds=4)
+    assert odds.by_round == pytest.approx({1: 1, 2: 1, 3: 0.25, 4: 0})
+
+
+def test_a_high_level_fighter_gets_its_odds_against_a_creature_that_burns_back():
+    """Twelve burns of 3d6 cannot drop it, so they change nothing."""
+    (row,) = hitmath.sweep(["fighter 20"], ["balor"], rounds=3)
+    assert row.mean_per_round == pytest.approx(hitmath.odds("fighter 20", "balor", overrule=["retaliate"]).mean)

@@ -28,6 +28,8 @@ State: TypeAlias = tuple[Pair, Body | None]
 """The statuses, and the attacker's hit points if they are followed. The target's are outside it."""
 Steps: TypeAlias = list[tuple[Step, int]]
 """Each step, and how many times in a row it is played."""
+_Wounded: TypeAlias = tuple[Body | None, Dist]
+"""An attacker's hit points, and their chance as a share of no damage."""
 _Carrier = TypeVar("_Carrier")
 
 _NO_DAMAGE = [Share(Dealt(), NOTHING_MORE, NOTHING)]
@@ -58,6 +60,7 @@ class Matchup:
         """By the victim, and by what the blow is made of."""
         self.notes: dict[Note | Roll, None] = {}
         self._ways: dict[tuple[int, State, tuple[Path, ...]], list[Branch]] = {}
+        self._wounded: dict[object, list[_Wounded]] = {}
 
     def ways(self, step: Step, state: State, paths: tuple[Path, ...], bodies: list[Body | None]) -> list[Branch]:
         """A step's branches, each with a row of damage for each path, still to be weighed by the path's chance."""
@@ -79,10 +82,12 @@ class Matchup:
         for dealt, more, damage in self._shares(strike, strike.due.attack if strike.due else strike.dealing(attack)):  # type: ignore[arg-type]
             afterwards = paths_after(self.cast, strike, dealt, path.after)
             self.work.spend(CALL * len(afterwards))
-            if strike.victim != TARGET:
-                yield from self._on_the_attacker(afterwards, more, damage, body)
-                continue
             for end in afterwards:
+                if strike.victim != TARGET:
+                    for after, share in self._on_the_attacker(end, more, damage, body):
+                        self.heed(end)
+                        yield ((end.after, after), (), NOTHING_MORE, ()), share
+                    continue
                 share = damage
                 if end.others:
                     chance, _ = self.weigh(end, self.creatures, harm_of(damage.values, *more), body)
@@ -92,17 +97,16 @@ class Matchup:
                     self.heed(end)
                 yield ((end.after, body), end.wounds, more, path.wounds), share
 
-    def _on_the_attacker(
-        self, paths: list[Path], more: More, damage: Dist, body: Body | None
-    ) -> Iterator[tuple[Any, Dist]]:
+    def _on_the_attacker(self, end: Path, more: More, damage: Dist, body: Body | None) -> list[_Wounded]:
         """Its hit points are part of the state, so each amount is followed on its own."""
-        for amount, share in enumerate(damage.p.tolist(), damage.low):
-            self.work.spend(5 * CALL * len(paths))
-            for end in paths if share else ():
+        if (found := self._wounded.get(key := (end.others, more, id(damage), body))) is None:
+            self.work.spend(3 * CALL * len(damage.p))
+            found = self._wounded[key] = []
+            for amount, share in enumerate(damage.p.tolist(), damage.low):
                 chance, after = self.weigh(end, self.creatures, harm_of(amount, *more), body)
-                if chance:
-                    self.heed(end)
-                    yield ((end.after, after), (), NOTHING_MORE, ()), NOTHING.times(share * chance)
+                if chance and share:
+                    found.append((after, NOTHING.times(share * chance)))
+        return found
 
     def guard_met(self, strike: Strike, attack: Attack) -> Guard | None:
         """None if the strike deals no damage."""
@@ -211,8 +215,8 @@ class Bout:
                 if len(branches) == 1 and branches[0].state == state:  # Each time is like the last.
                     states = {state: self.work.convolve(dist, self.work.power(branches[0].damage, times))}
                     continue
-            states = self.play([(step, times)], states, self._add, mix)
+            states = self.play([(step, times)], states, self.added, mix)
         return states
 
-    def _add(self, dist: Dist, branches: list[Branch]) -> list[tuple[State, Dist]]:
+    def added(self, dist: Dist, branches: list[Branch]) -> list[tuple[State, Dist]]:
         return [(branch.state, self.work.convolve(dist, branch.damage)) for branch in branches]

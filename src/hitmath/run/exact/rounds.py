@@ -12,7 +12,7 @@ from hitmath.rules.days import Day, Lull
 from hitmath.rules.status import Status
 from hitmath.run.branches import TARGET, Pair, certain_end, paths_of
 from hitmath.run.exact.distribution import CALL, NOTHING, Dist, mix
-from hitmath.run.exact.matchup import Bout, State, Steps
+from hitmath.run.exact.matchup import Bout, Branch, State, Steps
 from hitmath.run.exact.party import Attacker, Foe, Party
 
 Joint: TypeAlias = tuple[tuple[tuple[Status, Body | None], ...], Status]
@@ -56,6 +56,17 @@ def merged(
     for joint, share in shares:
         alike.setdefault(joint, []).append(share)
     return {joint: merge(shares) for joint, shares in alike.items()}
+
+
+def played(
+    states: dict[Joint, _Carrier], place: int, play: Callable[[dict[State, _Carrier]], dict[State, _Carrier]]
+) -> dict[Joint, _Carrier]:
+    """The other attackers stay as they are, so each way that they can be is played on its own."""
+    apart: dict[object, tuple[Joint, dict[State, _Carrier]]] = {}
+    for joint, share in states.items():
+        others = joint[0][:place], joint[0][place + 1 :]
+        apart.setdefault(others, (joint, {}))[1][view(joint, place)] = share
+    return {rejoined(joint, place, state): share for joint, own in apart.values() for state, share in play(own).items()}
 
 
 class Group:
@@ -108,9 +119,24 @@ class Group:
         for place in (*range(len(self.attackers)), -1):
             if cap is not None:
                 states = {joint: dist.capped(cap) for joint, dist in states.items()}
-            mean = mean + self._mean(states, place)
-            states = self._after(states, place, opens=True)
+            if place >= 0 and len(states) > 1 and len({view(joint, place)[1] for joint in states}) > 1:
+                states, added = self._all_at_once(states, place)
+            else:
+                added, states = self._mean(states, place), self._after(states, place, opens=True)
+            mean = mean + added
         return states, mean
+
+    def _all_at_once(self, states: dict[Joint, Dist], place: int) -> tuple[dict[Joint, Dist], float]:
+        """A turn and its mean. An attacker that gets hurt has too many states to work out a whole turn from each."""
+        bout, attacker, means = self.bouts[place], self.attackers[place], []
+        opening, closing, _ = passages(attacker.who)
+
+        def land(so_far: Dist, branches: list[Branch]) -> list[tuple[State, Dist]]:
+            means.extend([so_far.mass * branch.damage.mean for branch in branches if branch.damage.high])
+            return bout.added(so_far, branches)
+
+        steps = [*opening.steps, *attacker.acting, *closing.steps]
+        return played(states, place, lambda own: bout.play(steps, own, land, mix)), sum(means, 0.0)
 
     def _after(self, states: dict[Joint, Dist], place: int, opens: bool) -> dict[Joint, Dist]:
         """One more turn: an attacker's, or at place -1 the target's."""

@@ -23,7 +23,7 @@ from hitmath.run.exact.distribution import CALL, NEVER, Dist, mix
 from hitmath.run.exact.ladder import Falls, Known, Ladder
 from hitmath.run.exact.matchup import Bout, Branch, State, Steps
 from hitmath.run.exact.party import Foe, Party
-from hitmath.run.exact.rounds import Group, Joint, Passage, merged, passages, rejoined, start_of, view
+from hitmath.run.exact.rounds import Group, Joint, Passage, merged, passages, played, rejoined, start_of, view
 
 Wounds: TypeAlias = Dist | Bodies
 _Changes: TypeAlias = tuple[Hurt | None, Bodies, list[Branch]]
@@ -148,16 +148,7 @@ class Siege:
         return merged([(moved.get(joint, joint), wounds) for joint, wounds in states.items()], self._merge)
 
     def _play(self, states: dict[Joint, Wounds], place: int, steps: Steps) -> dict[Joint, Wounds]:
-        """The other attackers stay as they are, so each way that they can be is played on its own."""
-        apart: dict[object, tuple[Joint, dict[State, Wounds]]] = {}
-        for joint, wounds in states.items():
-            others = joint[0][:place], joint[0][place + 1 :]
-            apart.setdefault(others, (joint, {}))[1][view(joint, place)] = wounds
-        return {
-            rejoined(joint, place, state): wounds
-            for joint, own in apart.values()
-            for state, wounds in self.bouts[place].play(steps, own, self._land, self._merge).items()
-        }
+        return played(states, place, lambda own: self.bouts[place].play(steps, own, self._land, self._merge))
 
     def _land(self, wounds: Wounds, branches: list[Branch]) -> list[tuple[State, Wounds]]:
         """Each branch lands on the share of the target that it was aimed at."""
