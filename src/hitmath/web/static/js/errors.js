@@ -49,10 +49,11 @@ export function clearErrors(within) {
   point();
 }
 
-/** The control on show that the error's path names, by its `data-field` or else its name. The deepest step counts. */
+/** The control on show that the path's deepest step names, by `data-field` or else name. A filled one comes first. */
 function blame({ field: path = [] }, controls) {
   const shown = [...controls].filter((control) => !control.closest("[hidden]") && control.closest(".field"));
-  const named = (step) => shown.find(({ dataset, name }) => (dataset.field ?? name) === step);
+  const filled = shown.filter(({ value }) => value);
+  const named = (step) => [...filled, ...shown].find(({ dataset, name }) => (dataset.field ?? name) === step);
   return path.map(named).findLast(Boolean);
 }
 

@@ -42,7 +42,7 @@ const asWritten = (attack) => ({
 function totalIn(field) {
   const total = numberIn(field);
   if (total === undefined || (Number.isInteger(total) && total >= 0)) return total;
-  throw new Refusal({ message: "A total must be a whole number, 0 or more.", field: [field.name] });
+  throw new Refusal({ message: "A total must be a whole number, 0 or more.", field: [field.dataset.field ?? field.name] });
 }
 
 export const takesTotal = ({ outcome, attacks }) => outcome && attacks === 1;
