@@ -19,7 +19,7 @@ _ROLLS = {"to hit": "+5 to hit", "save": "DC 13 dex half"}
 """The clauses that hold numbers, and what each starts as."""
 
 
-class Change(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Edit(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The first three change the turn's last damage. A switch acts on each line that it fits."""
 
     die: int | None = None
@@ -52,7 +52,7 @@ class Edited(Struct, kw_only=True):
 
 
 def edit(
-    text: str, change: Change | None, attacker: Creature, rules: Ruleset, bestiary: str | None, dialect: str | None
+    text: str, change: Edit | None, attacker: Creature, rules: Ruleset, bestiary: str | None, dialect: str | None
 ) -> Edited:
     def read(written: str) -> tuple[Turn, Creature]:
         with about("attack"):
@@ -103,7 +103,7 @@ def _respelt(text: str, written: str | None, switch: str) -> str:
     return ",".join(one for one in split_outside(text, ",") if one.strip().lower() != written.lower()).strip()
 
 
-def _changed(turn: Turn, change: Change, rules: Ruleset) -> Turn:
+def _changed(turn: Turn, change: Edit, rules: Ruleset) -> Turn:
     if (sides := change.die) is not None:
         turn = _with_last_part(turn, lambda part: [_with_die(part, sides)])
     if (number := change.plus) is not None:

@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from hitmath.api import characters
-from hitmath.api.forecasts.asked import Group, MemberLike
+from hitmath.api.forecasts.asked import Headcount, MemberLike
 from hitmath.api.forecasts.groups import counted
 from hitmath.api.requests import decode
 from hitmath.cli import options
@@ -85,7 +85,7 @@ def _members(texts: list[str], args: argparse.Namespace, rules: Ruleset) -> list
         if text.lstrip().startswith("{"):
             members.append(decode(os.fsencode(text)))
         elif what == "-" or options.FILE_NAME.fullmatch(what) or ("." in what and os.path.isfile(what)):
-            members += [Group(one.name or what, one, counts) for one in options.creatures_in(what, args, rules)]
+            members += [Headcount(one.name or what, one, counts) for one in options.creatures_in(what, args, rules)]
         else:
             members.append(text)
     return members

@@ -36,7 +36,7 @@ class Detail(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dialect: str | None = None
 
 
-class Draft(NamedTuple):
+class UnexplainedView(NamedTuple):
     """A view without its explanations. Those may replay the log, so they wait until the file is unlocked."""
 
     view: View
@@ -54,9 +54,9 @@ class Draft(NamedTuple):
 
 def draft(
     store: Store, fight: SavedFight | None, log: int, detail: Detail | None, result: Result | None = None
-) -> Draft:
+) -> UnexplainedView:
     if not (detail and fight):
-        return Draft(view(store, fight, log, result))
+        return UnexplainedView(view(store, fight, log, result))
     shown = view(store, fight, log if detail.log is None else detail.log, result)
     table, hits = FightTable(fight.setup, fight.state, fight.done), [line for line in shown.log if line.do == "hit"]
     actor = table.clock.turn if detail.actor == 0 else detail.actor
@@ -67,7 +67,7 @@ def draft(
         reading=reading_of(table, deed_for(table, attack)) if detail.attack else None,
     )
     wanted = [line for line in hits if line.number in detail.explain or line is hits[-1]]
-    return Draft(replace(shown, detail=more), fight, dict(_logged(store, fight, wanted)))
+    return UnexplainedView(replace(shown, detail=more), fight, dict(_logged(store, fight, wanted)))
 
 
 def _logged(store: Store, fight: SavedFight, lines: list[LogLine]) -> Iterator[tuple[int, LogEntry | Stretch | str]]:

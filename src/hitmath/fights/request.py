@@ -18,7 +18,7 @@ from hitmath.fights.actions import Action, Count, Move, read_action
 from hitmath.fights.amend import amend, check_amendment, stretch_for
 from hitmath.fights.answers import Result, Unchanged, View
 from hitmath.fights.database import transaction
-from hitmath.fights.detail import Detail, Draft, draft
+from hitmath.fights.detail import Detail, UnexplainedView, draft
 from hitmath.fights.errors import ConflictError
 from hitmath.fights.export import Export, entries_of, export, read_export
 from hitmath.fights.play import play
@@ -61,7 +61,7 @@ class FightRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
             ahead = _worked_ahead(self)
             with transaction("rehearse" if self.preview else "write") as db:
                 found = _change(Store(db), self, ahead)
-        return found.finished() if isinstance(found, Draft) else found
+        return found.finished() if isinstance(found, UnexplainedView) else found
 
 
 class _Ahead(NamedTuple):
@@ -97,7 +97,7 @@ def saved_fight(request: FightRequest) -> SavedFight:
 
 def _look(
     store: Store, request: FightRequest, action: actions.ShowAction | actions.ExportAction
-) -> Draft | Unchanged | Export:
+) -> UnexplainedView | Unchanged | Export:
     if isinstance(action, actions.ExportAction):
         return export(store, _fight(store, request))
     if action.since == store.revision():
@@ -120,7 +120,7 @@ def _worked_ahead(request: FightRequest) -> _Ahead | None:
     return None
 
 
-def _change(store: Store, request: FightRequest, ahead: _Ahead | None) -> Draft:
+def _change(store: Store, request: FightRequest, ahead: _Ahead | None) -> UnexplainedView:
     key = None if request.preview else request.key
     digest = sha256(msgspec.json.encode([request.fight, request.action], order="sorted")).hexdigest() if key else ""
     if key and (seen := store.recall(key)):

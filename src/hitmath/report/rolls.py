@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hitmath.run.table.dice import Die
+from hitmath.run.table.dice import RolledDie
 from hitmath.run.table.shown import Term
 
 _SHOWN = 100
@@ -27,12 +27,12 @@ class Roll(Struct):
         return self.explain()
 
 
-def _dice(dice: list[Die]) -> str:
+def _dice(dice: list[RolledDie]) -> str:
     more = [f"... {len(dice):,} dice"] if len(dice) > _SHOWN else []
     return ", ".join([*map(_die, dice[:_SHOWN]), *more])
 
 
-def _die(die: Die) -> str:
+def _die(die: RolledDie) -> str:
     fates = [fate for fate in ("rerolled", "exploded", "dropped") if getattr(die, fate)]
     if die.value != die.face and not die.rerolled:
         fates.insert(0, f"counts as {die.value}")

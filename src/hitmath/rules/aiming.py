@@ -51,7 +51,7 @@ class _Circumstances(Struct, frozen=True):
 _ORDINARY = _Circumstances([], [], [], [], [], [], [], [], [], 0)
 
 
-class Aim:
+class Aiming:
     """`known` is false if nobody was named as the attacker. Whoever's turn it is then only times it and pays for it."""
 
     def __init__(self, scene: Scene, line: Line, who: int, victim: int, known: bool) -> None:

@@ -13,7 +13,7 @@ from hitmath.model.attack import Attack
 from hitmath.model.defense import Defense
 from hitmath.model.effect import Save
 from hitmath.rules import checks, dying, effects, hindrances, spending, targets, trials
-from hitmath.rules.aiming import Aim
+from hitmath.rules.aiming import Aiming
 from hitmath.rules.conditions import CONCENTRATING, INCAPACITATED, RAGING, UNCONSCIOUS
 from hitmath.rules.damage.shape import Landing
 from hitmath.rules.lines import Line
@@ -186,7 +186,7 @@ class Swing(_Acting, frozen=True):
         for victim in victims:
             if scene.statuses[victim].effects and not hindrances.dares(scene, self.who, self.line.attack, victim):
                 victims = [other for other in victims if other != victim]
-        return [Aim(scene, self.line, self.who, victim, self.known).strike() for victim in victims]
+        return [Aiming(scene, self.line, self.who, victim, self.known).strike() for victim in victims]
 
     def is_made(self, scene: Scene) -> bool:
         progress = scene.statuses[self.who].progress

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, Unpack
 import msgspec
 
 from hitmath.api.forecasts.asked import MemberLike, SideLike, Which
-from hitmath.api.forecasts.calls import Question
+from hitmath.api.forecasts.calls import Scenario
 from hitmath.api.forecasts.plan import Manner, check_which, settings_of
 from hitmath.api.forecasts.results import DayForecast, Forecast, ForecastTable
 from hitmath.api.forecasts.underway import forecast_saved
@@ -61,7 +61,7 @@ def asked_for(
             raise HitmathError("A forecast from a saved fight has no later encounters.")
         fields = {"fight": None if fight is True else fight, "rules": msgspec.to_builtins(rules), "bestiary": bestiary}
         return forecast_saved(read_fight_request(fields), texts("party", party), texts("foes", foes), **manner)
-    question = Question.read(party, [foes, *then], rules, bestiary, manner)
+    question = Scenario.read(party, [foes, *then], rules, bestiary, manner)
     if tell is not None and question.ranges:
         raise HitmathError("A table has no one fight to tell. Give a single count.")
     return question.answer()

@@ -38,7 +38,7 @@ class Tactics(Struct, frozen=True, forbid_unknown_fields=True):
     foes: Literal["focus", "random"] = "random"
 
 
-class Group(Struct, frozen=True):
+class Headcount(Struct, frozen=True):
     """So many of one creature. A table has a row for each of several counts."""
 
     name: str
@@ -48,5 +48,5 @@ class Group(Struct, frozen=True):
     surprised: bool = False
 
 
-MemberLike: TypeAlias = str | Creature | Fighter | Group | Mapping[str, Any]
+MemberLike: TypeAlias = str | Creature | Fighter | Headcount | Mapping[str, Any]
 SideLike: TypeAlias = MemberLike | Sequence[MemberLike]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hitmath import limits
 from hitmath.api.forecasts import tally
-from hitmath.api.forecasts.asked import Group, SideLike
+from hitmath.api.forecasts.asked import Headcount, SideLike
 from hitmath.api.forecasts.groups import groups_of, with_count
 from hitmath.api.forecasts.notes import Note
 from hitmath.api.forecasts.plan import Manner, Plan, Progress, Settings, check_work, settings_of, sizes_of
@@ -21,7 +21,7 @@ from hitmath.report.forecasts import CountRow
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.status import Rest
 
-__all__ = ["DayForecast", "Forecast", "ForecastTable", "Question", "forecast", "forecast_day", "forecast_table"]
+__all__ = ["DayForecast", "Forecast", "ForecastTable", "Scenario", "forecast", "forecast_day", "forecast_table"]
 
 _RESTS: dict[str, Rest] = {"short rest": "short", "long rest": "long"}
 
@@ -34,7 +34,7 @@ def forecast(
     A member of a side is text (`"2 ogre"`, `"fighter 5"`, a saved party), a `Creature`, or a dict of fields. The other
     keywords are `fights`, `seed`, `tactics`, `surprised`, `orders`, `rows` and `progress`.
     """
-    return Forecast.of(Question.read(party, [foes], rules, bestiary, manner).plan())
+    return Forecast.of(Scenario.read(party, [foes], rules, bestiary, manner).plan())
 
 
 def forecast_day(
@@ -46,19 +46,19 @@ def forecast_day(
     **manner: Unpack[Manner],
 ) -> DayForecast:
     """Several encounters, with wounds and spent uses carried along: `[["2 ogre"], "short rest", ["troll"]]`."""
-    return DayForecast.of(Question.read(party, day, rules, bestiary, manner).plan())
+    return DayForecast.of(Scenario.read(party, day, rules, bestiary, manner).plan())
 
 
 def forecast_table(
     party: SideLike, foes: SideLike, *, rules: RulesLike = None, bestiary: str | None = None, **manner: Unpack[Manner]
 ) -> ForecastTable:
     """A forecast for each count of the one member that has a range, such as `"1-8 ogre"`."""
-    return Question.read(party, [foes], rules, bestiary, manner).table()
+    return Scenario.read(party, [foes], rules, bestiary, manner).table()
 
 
-class Question(Struct, frozen=True):
+class Scenario(Struct, frozen=True):
     rules: Ruleset
-    sides: list[list[Group]]
+    sides: list[list[Headcount]]
     """The party, and then the foes of each encounter."""
     rests: list[Rest | None]
     settings: Settings
@@ -66,7 +66,7 @@ class Question(Struct, frozen=True):
     @classmethod
     def read(
         cls, party: SideLike, day: Sequence[SideLike], rules: RulesLike, bestiary: str | None, manner: Manner
-    ) -> "Question":
+    ) -> "Scenario":
         in_use, settings = ruleset(rules), settings_of(manner)
         bestiary = bestiary and catalog.bestiary_named(bestiary)
         encounters, rests = _split_day(day)
@@ -75,7 +75,7 @@ class Question(Struct, frozen=True):
         return cls(in_use, sides, rests, settings)
 
     @property
-    def ranges(self) -> list[tuple[int, Group]]:
+    def ranges(self) -> list[tuple[int, Headcount]]:
         """Each with the place of its side."""
         return [(place, one) for place, groups in enumerate(self.sides) for one in groups if len(one.counts) > 1]
 
@@ -105,7 +105,7 @@ class Question(Struct, frozen=True):
                 kept += more
         return ForecastTable(varies=varied.name, rows=rows, **plan.terms(assumed, unread))
 
-    def _varied(self) -> tuple[int, Group]:
+    def _varied(self) -> tuple[int, Headcount]:
         if len(ranges := self.ranges) != 1:
             found = f"{listed([group.name for _, group in ranges[:5]])} each have one" if ranges else "there is none"
             raise HitmathError(f'A table needs one range of counts, such as "1-8 ogre", and {found}.')

@@ -8,7 +8,7 @@ from itertools import count
 from msgspec.structs import asdict, replace
 
 from hitmath import limits
-from hitmath.api.forecasts.asked import Fighter, Group, SideLike
+from hitmath.api.forecasts.asked import Fighter, Headcount, SideLike
 from hitmath.api.forecasts.members import naming
 from hitmath.content import catalog, parties
 from hitmath.errors import HitmathError, LimitError, quote
@@ -23,7 +23,7 @@ _COUNTED = re.compile(r"\s*([0-9]{1,9})(?: ?[-–] ?([0-9]{1,9}))?x?\s+(\S.*)", 
 _UNNAMED = {"party": "Ally", "foes": "Foe"}
 
 
-def groups_of(given: SideLike, side: str, rules: Ruleset, bestiary: str | None) -> list[Group]:
+def groups_of(given: SideLike, side: str, rules: Ruleset, bestiary: str | None) -> list[Headcount]:
     members = list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping) else [given]
     if given is None or not members:
         raise HitmathError(f'There is nobody among the {side}. Give at least one, such as "2 ogre" or "fighter 5".')
@@ -46,34 +46,34 @@ def counted(text: str) -> tuple[range, str]:
     return range(low, high + 1), found[3].strip()
 
 
-def _groups(member: object, unnamed: str, rules: Ruleset, bestiary: str | None) -> list[Group]:
-    if isinstance(member, Group):
+def _groups(member: object, unnamed: str, rules: Ruleset, bestiary: str | None) -> list[Headcount]:
+    if isinstance(member, Headcount):
         return [member]
     if isinstance(member, str):
         return _written(member, unnamed, rules, bestiary)
     if isinstance(member, Creature):
         creature = creature_for(member, rules, bestiary)
-        return [Group(creature.name or unnamed, creature)]
+        return [Headcount(creature.name or unnamed, creature)]
     if not isinstance(member, Fighter | Mapping):
         raise HitmathError(f'A member is text such as "2 ogre", a Creature or a dict, and not {quote(repr(member))}.')
     fighter = member if isinstance(member, Fighter) else convert(member, Fighter)
     creature, size = _typed(fighter, unnamed, rules, bestiary), whole_number("count", fighter.count, 1)
-    return [Group(creature.name, creature, range(size, size + 1), tuple(fighter.order or ()), fighter.surprised)]
+    return [Headcount(creature.name, creature, range(size, size + 1), tuple(fighter.order or ()), fighter.surprised)]
 
 
-def _written(text: str, unnamed: str, rules: Ruleset, bestiary: str | None) -> list[Group]:
+def _written(text: str, unnamed: str, rules: Ruleset, bestiary: str | None) -> list[Headcount]:
     check_text(text, "A member")
     if ";" in text or "\n" in text:  # More defenses after a name, or a stat block.
         counts, what = counted(text)
         creature = creature_for(what, rules, bestiary)
-        return [Group(creature.name[: limits.NAME] or unnamed, creature, counts)]
+        return [Headcount(creature.name[: limits.NAME] or unnamed, creature, counts)]
     label, equals, unlabelled = text.rpartition("=")
     counts, name = counted(unlabelled)
     if name == unlabelled.strip() or parties.is_saved_as(text):
         kinds = parties.kinds(text.strip(), _finder(rules, bestiary))
-        return [Group(creature.name, creature, range(size, size + 1)) for creature, size in kinds]
+        return [Headcount(creature.name, creature, range(size, size + 1)) for creature, size in kinds]
     ((creature, _),) = parties.kinds(f"{label}{equals}1 {name}", _finder(rules, bestiary))
-    return [Group(creature.name, creature, counts)]
+    return [Headcount(creature.name, creature, counts)]
 
 
 def _finder(rules: Ruleset, bestiary: str | None) -> catalog.Finder:
@@ -101,7 +101,7 @@ def _typed(fighter: Fighter, unnamed: str, rules: Ruleset, bestiary: str | None)
     return replace(creature, actions=actions)
 
 
-def names_for(groups: Sequence[Group]) -> list[list[str]]:
+def names_for(groups: Sequence[Headcount]) -> list[list[str]]:
     """For each group. Several of one name are numbered: `Ogre 2`, `Fighter 5 #2`."""
     bare = [names.clean(group.name, "a combatant") for group in groups]
     totals: Counter[str] = Counter()
@@ -116,5 +116,5 @@ def _series(name: str, taken: Counter[str]) -> Iterator[str]:
     return (one for one in numbered if one not in taken)
 
 
-def with_count(group: Group, size: int) -> Group:
+def with_count(group: Headcount, size: int) -> Headcount:
     return replace(group, counts=range(size, size + 1)) if len(group.counts) > 1 else group

@@ -31,7 +31,7 @@ _T = TypeVar("_T")
 _COMPANY = re.compile(r"\ball(?:y|ies)\b")
 
 
-class Said(Struct, frozen=True):
+class Directions(Struct, frozen=True):
     """What the caller said of combatants by name."""
 
     surprised: tuple[str, ...] = ()
@@ -65,7 +65,7 @@ def naming(who: str) -> Iterator[None]:
         raise type(error)(f"{who}: {error.message}") from None
 
 
-def apply_said(said: Said, seats: Sequence[Seat], first: Collection[Seat]) -> None:
+def apply_said(said: Directions, seats: Sequence[Seat], first: Collection[Seat]) -> None:
     """A whole side is surprised only in the `first` encounter."""
     for name in said.surprised:
         whole = [seat for seat in first if SIDES[seat.side] == key(name)]

@@ -10,9 +10,9 @@ from msgspec.structs import astuple, replace
 
 from hitmath import limits
 from hitmath.api.forecasts import notes
-from hitmath.api.forecasts.asked import FIGHTS, SIDES, Group, Row, Tactics, Which
+from hitmath.api.forecasts.asked import FIGHTS, SIDES, Headcount, Row, Tactics, Which
 from hitmath.api.forecasts.groups import check_size, names_for
-from hitmath.api.forecasts.members import Said, Seat, apply_said, members_of
+from hitmath.api.forecasts.members import Directions, Seat, apply_said, members_of
 from hitmath.errors import HitmathError, LimitError, listed, quote, suggest
 from hitmath.inputs import convert
 from hitmath.model.arguments import texts, whole_number
@@ -20,7 +20,7 @@ from hitmath.report.forecasts import Story
 from hitmath.report.story import story_lines
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.status import Rest
-from hitmath.run.forecast.day import Day, Played
+from hitmath.run.forecast.day import Played, Schedule
 from hitmath.run.forecast.encounter import Encounter, Underway
 from hitmath.run.forecast.roster import FOES, PARTY, Member, Roster
 
@@ -45,7 +45,7 @@ class Settings(Struct, frozen=True):
     fights: int
     seed: int
     tactics: Tactics
-    said: Said
+    said: Directions
     progress: Progress | None
 
 
@@ -56,7 +56,7 @@ def settings_of(manner: Manner) -> Settings:
     fights = whole_number("fights", FIGHTS if fights is None else fights, 1, limits.FORECAST_FIGHTS)
     seed = SystemRandom().randrange(10**6) if seed is None else whole_number("seed", seed, -(2**63), 2**64 - 1)
     tactics = manner.get("tactics") or Tactics()
-    said = Said(
+    said = Directions(
         texts("surprised", [surprised] if isinstance(surprised, str) else surprised),
         convert(manner.get("orders") or {}, dict[str, list[str]]),
         convert(manner.get("rows") or {}, dict[str, Row]),
@@ -110,14 +110,16 @@ class Plan:
         ]
         for roster in rosters:
             _check_kinds(roster)
-        self.day = Day([Encounter(one, underway) for one in rosters], rests, settings.fights, settings.seed % 2**64)
+        self.day = Schedule(
+            [Encounter(one, underway) for one in rosters], rests, settings.fights, settings.seed % 2**64
+        )
         self.labels = [["", *[seat.kind for seat in (*party, *own)]] for own in foes]
         """For each encounter, the kind of each combatant by its number."""
         self.assumed = [notes.NO_MAP, *(notes.DAY if rests else ())]
 
     @classmethod
     def of_groups(
-        cls, rules: Ruleset, sides: Sequence[list[Group]], rests: list[Rest | None], settings: Settings
+        cls, rules: Ruleset, sides: Sequence[list[Headcount]], rests: list[Rest | None], settings: Settings
     ) -> "Plan":
         """The party's groups come first, and then those of each encounter."""
         named = iter(names_for(list(chain(*sides))))
@@ -170,7 +172,7 @@ def check_which(which: Which, fights: int) -> None:
         raise HitmathError(f"Cannot tell {quote(which)}. Choose {listed((*_SAMPLES, 'the number of a fight'), 'or')}.")
 
 
-def sizes_of(sides: Sequence[list[Group]]) -> Iterator[int]:
+def sizes_of(sides: Sequence[list[Headcount]]) -> Iterator[int]:
     """Of each encounter, with the highest count of any range."""
     party, *foes = (sum([group.counts[-1] for group in groups]) for groups in sides)
     for size in foes:
@@ -178,6 +180,6 @@ def sizes_of(sides: Sequence[list[Group]]) -> Iterator[int]:
         yield party + size
 
 
-def _seat(name: str, group: Group, side: int) -> Seat:
+def _seat(name: str, group: Headcount, side: int) -> Seat:
     member = Member(name=name, creature=group.creature, options=(), order=group.order, surprised=group.surprised)
     return Seat(name, group.name, side, member)

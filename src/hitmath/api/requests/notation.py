@@ -3,7 +3,7 @@
 from msgspec.structs import asdict
 
 from hitmath.api.answers import Answer
-from hitmath.api.edits import Change, edit
+from hitmath.api.edits import Edit, edit
 from hitmath.api.requests.base import Request
 from hitmath.errors import about
 from hitmath.inputs import Target, creature_for, ruleset
@@ -33,7 +33,7 @@ class EditRequest(Request, kw_only=True):
     attack: str
     attacker: str | Target | None = None
     dialect: str | None = None
-    change: Change | None = None
+    change: Edit | None = None
 
     def answer(self) -> Answer:
         rules = ruleset(self.rules)

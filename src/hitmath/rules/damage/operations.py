@@ -161,7 +161,7 @@ class Minimum(Operation, frozen=True):
         self.put(least, amounts[least.at] + short, amounts, trace)
 
 
-class Absorb(Operation, frozen=True):
+class MoveToHealing(Operation, frozen=True):
     """Moves the first slot's damage into the last, which is healing."""
 
     def run(self, amounts: list[Amount], trace: Trace) -> None:

@@ -90,7 +90,7 @@ class _Planner(Meetings):
         gained |= {source: (GAINED, source.label) for source in everything if source.heals}
         healing = [self.new_slot(0) for _ in gained]
         absorbing = self.saves(list(absorbed)) + [
-            op.Absorb(*why, (self.slots[source], slot))
+            op.MoveToHealing(*why, (self.slots[source], slot))
             for (source, why), slot in zip(gained.items(), healing, strict=True)
         ]
         blocking, live = self.immunities([source for source in harmful if source not in absorbed])

@@ -12,7 +12,7 @@ from hitmath.rules.rests import COMES_BACK
 from hitmath.rules.status import Rest
 from hitmath.run.forecast.aims import Tactic
 from hitmath.run.forecast.arrays import Array
-from hitmath.run.forecast.encounter import Carried, Encounter
+from hitmath.run.forecast.encounter import Encounter, Survivors
 from hitmath.run.forecast.figures import Figures, is_won, rounds_of
 from hitmath.run.forecast.forest import MOST_LEAVES
 from hitmath.run.forecast.lanes import Lanes
@@ -48,7 +48,7 @@ class _Batch(Struct):
     stories: list[list[Beat]]
 
 
-class Day:
+class Schedule:
     def __init__(self, encounters: Sequence[Encounter], rests: Sequence[Rest | None], fights: int, seed: int) -> None:
         """There is one rest, or none, before each encounter but the first."""
         self.encounters, self.rests, self.fights, self.seed = encounters, rests, fights, seed
@@ -102,7 +102,7 @@ class Day:
                 encounter.machine.forest.forget()
             _take_stock(batch, own, state, lanes)
             reserve = carried.reserve if carried else np.tile(state.roster.max_hp, (count, 1))
-            lanes, carried = lanes[is_won(state, lanes)], Carried(state, rest, reserve)
+            lanes, carried = lanes[is_won(state, lanes)], Survivors(state, rest, reserve)
         batch.won[lanes] = True
         return batch
 

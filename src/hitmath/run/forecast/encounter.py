@@ -28,7 +28,7 @@ class Underway(Struct, frozen=True):
     started: bool = True
 
 
-class Carried(Struct, frozen=True):
+class Survivors(Struct, frozen=True):
     """The party, as an earlier encounter left it."""
 
     state: Lanes
@@ -60,7 +60,7 @@ class Encounter:
             self._battles[tuple(tactics)] = Battle(self.machine, self.appraiser, tactics)
         return self._battles[tuple(tactics)]
 
-    def start(self, count: int, random: np.random.Generator, carried: Carried | None = None) -> Lanes:
+    def start(self, count: int, random: np.random.Generator, carried: Survivors | None = None) -> Lanes:
         state = Lanes(self.machine.tokens, count, random)
         self._take_places(state)
         for who, member in self.roster.members.items():
@@ -89,7 +89,7 @@ class Encounter:
             totals[:, column] += (faces.max(0) if die.highest else faces.min(0)) + member.creature.initiative
         np.put_along_axis(places[:, 1:], (-totals).argsort(1), np.arange(len(members)), 1)
 
-    def _carry(self, state: Lanes, carried: Carried) -> None:
+    def _carry(self, state: Lanes, carried: Survivors) -> None:
         before, lanes, party = carried.state, np.arange(state.count), self.roster.sides[PARTY]
         for name, (spent, back) in before.counters.items():
             kept = back not in rests.COMES_BACK[carried.rest]

@@ -49,7 +49,7 @@ class Total(Question, frozen=True):
         return asked.harm().total - self.least
 
 
-class Changes(Question, frozen=True):
+class Applies(Question, frozen=True):
     """It makes the change, and gives the depth that it leaves."""
 
     change: Change

@@ -13,7 +13,7 @@ from hitmath.rules.scene import Due, Event, Fact, News, NewsKind, Roll, Scene
 from hitmath.rules.sides import is_fallen
 from hitmath.rules.status import FRESH, Depth, Status, Use
 from hitmath.rules.strikes import Strike, land
-from hitmath.run.forecast.questions import Changes, Holds, Question, Rolls, Total
+from hitmath.run.forecast.questions import Applies, Holds, Question, Rolls, Total
 from hitmath.run.forecast.roster import Kind
 from hitmath.run.forecast.trees import DAMAGE, LEAF, QUESTION, ROLL, SPENT, THE_ACTOR, THE_TARGET, Draw, Trees
 
@@ -196,7 +196,7 @@ class Rehearsal(Scene):
         if self._harmless and change.is_all_harm:
             return self.statuses[who].depth
         answers = DEPTHS if len(depths) > 1 else depths
-        depth: Depth = self.ask(Changes(change, len(depths) > 1), who, answers, answers.index(depths[0]))
+        depth: Depth = self.ask(Applies(change, len(depths) > 1), who, answers, answers.index(depths[0]))
         return depth
 
     def taken(self) -> int:

@@ -14,7 +14,7 @@ from hitmath.model.dice import Dice, Expr, Keep, Minus, Product, Quotient, Rerol
 _SEEDS = 2**128
 
 
-class Die(Struct, omit_defaults=True):
+class RolledDie(Struct, omit_defaults=True):
     """One face that was rolled, and what became of it."""
 
     face: int
@@ -64,7 +64,7 @@ class Roller:
             return int(expr.divide(self.roll(expr.of, faces)))
         return expr.keep.total([self.roll(member, faces) for member in expr.members])
 
-    def fall(self, dice: Dice, faces: list[int]) -> list[Die]:
+    def fall(self, dice: Dice, faces: list[int]) -> list[RolledDie]:
         """Every face of one term, in the order rolled. A reroll or an added die follows its die."""
         if dice.rerolls and dice.rerolls[0].cap:
             return self._some_rerolled(dice, dice.rerolls[0], faces)
@@ -85,7 +85,7 @@ class Roller:
             drop(dice.keep, chains, [total_of_dice(chain) for chain in chains])
         return [die for chain in chains for die in chain]
 
-    def _settled(self, dice: Dice, rerolls: Sequence[Reroll], faces: list[int]) -> list[Die]:
+    def _settled(self, dice: Dice, rerolls: Sequence[Reroll], faces: list[int]) -> list[RolledDie]:
         """One die and its rerolls."""
         chain = [self._die(dice, faces)]
         for reroll in rerolls:
@@ -96,7 +96,7 @@ class Roller:
                     break
         return chain
 
-    def _some_rerolled(self, dice: Dice, reroll: Reroll, faces: list[int]) -> list[Die]:
+    def _some_rerolled(self, dice: Dice, reroll: Reroll, faces: list[int]) -> list[RolledDie]:
         """The choice needs all the dice on the table, so these rerolls come after them."""
         first = [self._die(dice, faces) for _ in range(dice.count)]
         order = sorted(first, key=lambda die: die.face) if reroll.lowest else first
@@ -105,19 +105,19 @@ class Roller:
             die.rerolled = True
         return first + [self._die(dice, faces) for _ in chosen]
 
-    def _die(self, dice: Dice, faces: list[int]) -> Die:
+    def _die(self, dice: Dice, faces: list[int]) -> RolledDie:
         self.rolled += 1
         if self.rolled > limits.FACES:
             raise LimitError(f"This takes more than {limits.FACES:,} rolls. Use fewer dice, rerolls or explosions.")
         faces += self.draw(1, dice.sides)
-        return Die(faces[-1], dice.worth(faces[-1]))
+        return RolledDie(faces[-1], dice.worth(faces[-1]))
 
 
-def total_of_dice(dice: Sequence[Die]) -> int:
+def total_of_dice(dice: Sequence[RolledDie]) -> int:
     return sum([die.value for die in dice if not die.rerolled and not die.dropped])
 
 
-def drop(keep: Keep, groups: Sequence[Sequence[Die]], totals: Sequence[int]) -> None:
+def drop(keep: Keep, groups: Sequence[Sequence[RolledDie]], totals: Sequence[int]) -> None:
     """Mark the dice of each group that is not kept."""
     if keep.which == "=":
         places = [place for place, total in enumerate(totals) if total != keep.number]

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from hitmath.model.dice import Dice, Expr, Pool
-from hitmath.run.table.dice import Die, Roller, drop, total_of_dice
+from hitmath.run.table.dice import RolledDie, Roller, drop, total_of_dice
 
 
 class Term(Struct):
     """The dice of one term, such as 4d6kh3, in the order rolled."""
 
     notation: str
-    dice: list[Die]
+    dice: list[RolledDie]
 
 
 class ShowingRoller(Roller):

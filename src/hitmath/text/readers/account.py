@@ -61,13 +61,13 @@ _HIT_DICE = pattern(r"hd | (?:hit~?(?:dice|die|points?)|hp)(?:~?(?:roll|formula|
 _BLANK = ("", "-", "--", "—", "0", "no", "none", "false", "null", "n/a", "[]", "{}")
 
 
-class Note(NamedTuple):
+class Remark(NamedTuple):
     sentence: str
     audience: Audience
     entry: Entry
 
 
-def of_trait(entry: Entry, values: str, actions: Mapping[str, Turn]) -> list[Note]:
+def of_trait(entry: Entry, values: str, actions: Mapping[str, Turn]) -> list[Remark]:
     """For a trait, a reaction or any other entry that is not an attack. `values` is what it was read as."""
     text = _text(entry)
     if included := _INCLUDED.search(text):
@@ -87,7 +87,7 @@ def of_trait(entry: Entry, values: str, actions: Mapping[str, Turn]) -> list[Not
     return []
 
 
-def of_action(entry: Entry, turn: Turn | str | None) -> list[Note]:
+def of_action(entry: Entry, turn: Turn | str | None) -> list[Remark]:
     """What the action's own notes do not name. Who is immune tomorrow changes no single hit."""
     text = _text(entry)
     lost = _lost(text, without_quotes(str(turn or "")))
@@ -106,14 +106,14 @@ def _lost(text: str, values: str) -> list[Figure]:
     return [figure for figure in missing(text, values) if figure.kind != "dc" or not changes_no_hit(text, figure)]
 
 
-def of_line(line: str, values: str) -> list[Note]:
+def of_line(line: str, values: str) -> list[Remark]:
     """A line's own reader answers for its words, since it passes over qualities that are no defense."""
     pieces = split_outside(line, "[,;]") if re.search(r"d\d|DC", line) else []
     lost = [piece for piece in pieces if any(figure.kind in ("dc", "dice") for figure in missing(piece, values))]
     return [note for piece in lost for note in of_trait(Entry("", piece), "", {})]
 
 
-def of_unused(entry: Entry, actions: Mapping[str, Turn], words: Vocabulary) -> list[Note]:
+def of_unused(entry: Entry, actions: Mapping[str, Turn], words: Vocabulary) -> list[Remark]:
     """A field or a column is a defense by its label alone: `DR`, `Imm`, `Fire`."""
     if entry.text.strip().lower() in _BLANK and entry.text:
         return []
@@ -153,7 +153,7 @@ def _audience(name: str, text: str, figure: Figure) -> Audience | None:
     return None
 
 
-def _notes(entry: Entry, lost: list[tuple[Figure, Audience]]) -> list[Note]:
+def _notes(entry: Entry, lost: list[tuple[Figure, Audience]]) -> list[Remark]:
     """One for each audience."""
     groups: dict[Audience, list[Figure]] = {}
     for figure, audience in lost:
@@ -165,10 +165,10 @@ def _first(figures: list[Figure]) -> int:
     return min(figures, key=lambda figure: figure.kind == "word").place
 
 
-def _note(entry: Entry, figures: list[Figure], place: int, audience: Audience) -> Note:
+def _note(entry: Entry, figures: list[Figure], place: int, audience: Audience) -> Remark:
     named = list(dict.fromkeys(figure.printed for figure in figures))
     what = f"Not applied ({listed(named)})" if named else "Not applied"
-    return Note(from_entry(entry.name, unread(what, wording_at(_text(entry), place)).name), audience, entry)
+    return Remark(from_entry(entry.name, unread(what, wording_at(_text(entry), place)).name), audience, entry)
 
 
 def from_entry(name: str, sentence: str) -> str:
@@ -176,13 +176,13 @@ def from_entry(name: str, sentence: str) -> str:
     return f"{label}: {sentence}" if label else sentence
 
 
-def shown(notes: Iterable[Note], audience: Audience) -> list[str]:
+def shown(notes: Iterable[Remark], audience: Audience) -> list[str]:
     """An answer has room for only so many."""
     sentences = list(dict.fromkeys(note.sentence for note in notes if note.audience == audience))
     return sentences if len(sentences) <= _MOST_SHOWN else [*sentences[: _MOST_SHOWN - 1], _MORE]
 
 
-def with_attack_notes(actions: Mapping[str, Turn], notes: list[Note]) -> dict[str, Turn]:
+def with_attack_notes(actions: Mapping[str, Turn], notes: list[Remark]) -> dict[str, Turn]:
     """A trait that names some attacks, as Charge does, bears on the turns that hold those. Any other bears on all."""
     about = [(note, _concerned(note.entry, actions)) for note in notes if note.audience == "attacker"]
     noted = dict(actions)

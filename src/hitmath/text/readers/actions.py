@@ -51,7 +51,7 @@ _AURA = "It is taken on its owner's turn, against those who are then near."
 class Deeds(NamedTuple):
     actions: Actions
     statements: list[str]
-    notes: list[account.Note]
+    notes: list[account.Remark]
     block: Block
     """Without the traits that were read, and with its actions as they were left for the reader."""
 
@@ -66,7 +66,7 @@ def read_actions(block: Block, words: Vocabulary, spells: dict[str, str]) -> Dee
     traits = " ".join(trait.text or trait.name for trait in block.traits)
     magic, ignored = {"magic"} if has_magic_weapons(traits) else set(), ignored_resistances(traits, words)
     actions: Actions = {}
-    notes: list[account.Note] = []
+    notes: list[account.Remark] = []
     for name, entry in entries.items():
         turn, entry, more = _read(entry._replace(text=without_idle(entry.text)), actions, words)
         statements += more + _situations(turn)
@@ -183,7 +183,7 @@ def _parsed(notation: str, words: Vocabulary) -> Turn | None:
 
 def _boost(
     actions: Actions, entries: dict[str, Entry], boosts: dict[Entry, TraitBonus], words: Vocabulary
-) -> list[account.Note]:
+) -> list[account.Remark]:
     """Adds each trait's clauses to the attacks that it names. The notes are on those that fit none."""
     notes = []
     for trait, boost in boosts.items():
@@ -259,7 +259,7 @@ def _timed(actions: Actions, entries: dict[str, Entry]) -> Actions:
     return timed
 
 
-def _noted(turn: Turn, notes: list[account.Note]) -> Turn:
+def _noted(turn: Turn, notes: list[account.Remark]) -> Turn:
     first, *rest = turn.attacks
     return Turn((replace(first, unread=(*first.unread, *account.shown(notes, "action"))), *rest))
 

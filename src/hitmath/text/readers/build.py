@@ -89,7 +89,7 @@ def _is_action(entry: Entry) -> bool:
     return bool(_ATTACK.match(entry.text) or recharges or timing.is_multiattack(entry.name))
 
 
-def _traits(block: Block, actions: Actions, words: Vocabulary) -> tuple[list[str], list[account.Note]]:
+def _traits(block: Block, actions: Actions, words: Vocabulary) -> tuple[list[str], list[account.Remark]]:
     """The statements of its defenses, and notes on what its traits, reactions and unused text print besides."""
     statements, notes = list(block.lines), []
     turns = {name: turn for name, turn in actions.items() if isinstance(turn, Turn)}

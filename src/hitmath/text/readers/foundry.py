@@ -7,7 +7,7 @@ from hitmath.errors import HitmathError, LimitError
 from hitmath.text.readers import foundry_characters
 from hitmath.text.readers.block import Block, note
 from hitmath.text.readers.fields import read_fields
-from hitmath.text.readers.foundry_actors import Actor
+from hitmath.text.readers.foundry_actors import FoundryActor
 from hitmath.text.readers.foundry_documents import Fields, name_of, system_of, type_of, typed
 from hitmath.text.readers.foundry_effects import active_effects, apply_effects, apply_enchantments
 from hitmath.text.readers.foundry_items import Item
@@ -33,7 +33,7 @@ def read(record: Fields, place: str) -> Block:
     unread = [sentence for item in owned if type_of(item) != "spell" for sentence in apply_enchantments(item)]
     effects = list(active_effects(document, owned))
     unread += [*apply_effects(document, effects), *_statuses(effects)]
-    actor = Actor(document, owned, whole(dig(system, "attributes.prof"), "The proficiency bonus") or 0)
+    actor = FoundryActor(document, owned, whole(dig(system, "attributes.prof"), "The proficiency bonus") or 0)
 
     block = read_fields(_plain_fields(actor).items(), place)
     block.modifiers, block.saves = actor.modifiers, actor.saves()
@@ -60,7 +60,7 @@ def _proficiency(system: Fields, owned: list[Fields]) -> int:
     return Block(cr=max(rating(dig(system, "details.cr")) or 0, sum(levels))).proficiency
 
 
-def _plain_fields(actor: Actor) -> dict[str, object]:
+def _plain_fields(actor: FoundryActor) -> dict[str, object]:
     kind, hp = dig(actor.system, "details.type"), dig(actor.system, "attributes.hp")
     named = dig(kind, "custom") if dig(kind, "value") == "custom" else dig(kind, "value")
     most, extra = dig(hp, "max") or dig(hp, "value"), whole(dig(hp, "tempmax"), "The temporary maximum HP")

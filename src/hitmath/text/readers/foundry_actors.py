@@ -34,7 +34,7 @@ _ARMOR_CLASSES = {
 ATTACK_TAGS = {"mwak": "melee weapon", "rwak": "ranged weapon", "msak": "melee spell", "rsak": "ranged spell"}
 
 
-class Actor:
+class FoundryActor:
     """An actor whose effects have been applied. `lines` gathers what its numbers leave over, as statements."""
 
     def __init__(self, document: Fields, owned: list[Fields], proficiency: int) -> None:
@@ -65,7 +65,7 @@ class Actor:
         classes = [system_of(item) for item in self.owned if type_of(item) == "class"]
         return any(text_of(dig(system, "source.rules")) == "2024" for system in (self.system, *classes))
 
-    def without_bonuses(self) -> "Actor":
+    def without_bonuses(self) -> "FoundryActor":
         """With nothing that it adds to every attack of a kind."""
         bare = copy(self)
         bare.system = {**self.system, "bonuses": {}}

@@ -7,7 +7,7 @@ from hitmath.errors import HitmathError, listed
 from hitmath.model.character import Character
 from hitmath.text.readers.block import ABILITIES, Block
 from hitmath.text.readers.character_draft import Draft, plain
-from hitmath.text.readers.foundry_actors import ATTACK_TAGS, Actor
+from hitmath.text.readers.foundry_actors import ATTACK_TAGS, FoundryActor
 from hitmath.text.readers.foundry_documents import Fields, name_of, subtype, system_of, type_of
 from hitmath.text.readers.foundry_effects import active_effects, apply_effects, apply_enchantments, effects_of
 from hitmath.text.readers.foundry_formulas import split, total
@@ -35,7 +35,7 @@ def read(document: Fields, owned: list[Fields], place: str) -> Block:
             on = [name_of(one) for one in passing if one.get("type") == "enchantment" and not one.get("disabled")]
             draft.unread += [f"{name} on {name_of(item)} is left off" for name in on if "Martial Arts" not in name]
     draft.unread += apply_effects(document, list(_lasting_effects(document, owned, draft)))
-    actor = Actor(document, owned, proficiency)
+    actor = FoundryActor(document, owned, proficiency)
     actor.data |= _roll_data(owned, levels)
     if missing := [name for short, name in ABILITIES.items() if short not in actor.modifiers]:
         raise HitmathError(f"It is a player character with no score for {listed(missing)}.")
@@ -149,7 +149,7 @@ def _is_class_own(item: Fields) -> bool:
     return type_of(item) == "feat" and own and not _is_style(item)
 
 
-def _add(draft: Draft, item: Fields, actor: Actor) -> None:
+def _add(draft: Draft, item: Fields, actor: FoundryActor) -> None:
     if _is_style(item):
         draft.add_style(name_of(item))
     elif _is_class_own(item):
@@ -163,7 +163,7 @@ def _add(draft: Draft, item: Fields, actor: Actor) -> None:
         add_item(draft, item, actor)
 
 
-def _hit_points(actor: Actor, classes: list[Fields], draft: Draft) -> int | None:
+def _hit_points(actor: FoundryActor, classes: list[Fields], draft: Draft) -> int | None:
     """A stored maximum overrides the classes' own. Each level gives at least 1."""
     if stored := whole(dig(actor.system, "attributes.hp.max"), "The maximum HP"):
         return stored
@@ -182,7 +182,7 @@ def _hit_points(actor: Actor, classes: list[Fields], draft: Draft) -> int | None
     return sum(gains) + each * actor.data["details.level"] + once
 
 
-def _half_proficiency(actor: Actor) -> int:
+def _half_proficiency(actor: FoundryActor) -> int:
     """In 2014 two features add it to initiative, as to any Dexterity check."""
     if actor.is_revised:
         return 0
@@ -191,7 +191,7 @@ def _half_proficiency(actor: Actor) -> int:
     return actor.data["prof"] // 2 if actor.flag("jackOfAllTrades") else 0
 
 
-def _bonuses(actor: Actor, draft: Draft) -> Iterator[str]:
+def _bonuses(actor: FoundryActor, draft: Draft) -> Iterator[str]:
     """What it adds to every attack of a kind, but for the 2 that its fighting style will add."""
     for key, tags in ATTACK_TAGS.items():
         for to, words in (("attack", "to hit"), ("damage", "damage")):

@@ -7,7 +7,7 @@ from hitmath.model.character import Weapon
 from hitmath.model.words import TYPES
 from hitmath.text.readers.block import ABILITIES
 from hitmath.text.readers.character_draft import Draft, plain
-from hitmath.text.readers.foundry_actors import Actor
+from hitmath.text.readers.foundry_actors import FoundryActor
 from hitmath.text.readers.foundry_documents import (
     TAGS,
     Fields,
@@ -32,7 +32,7 @@ _BASES = {
 _CATEGORIES = {"simpleM": "sim", "simpleR": "sim", "martialM": "mar", "martialR": "mar"}
 
 
-def add_weapon(draft: Draft, item: Fields, actor: Actor) -> None:
+def add_weapon(draft: Draft, item: Fields, actor: FoundryActor) -> None:
     """The actor's own bonuses are left out: they are among its defenses."""
     system, name = system_of(item), name_of(item)
     if plain(name).startswith("unarmed strike") and not magical_bonus(system):
@@ -91,14 +91,14 @@ def _is_plain(roll: FoundryRoll) -> bool:
     return "?" not in roll.formula and len(roll.types) == 1 and roll.types[0] in TYPES
 
 
-def _is_proficient(weapon: Fields, base: str, actor: Actor) -> bool:
+def _is_proficient(weapon: Fields, base: str, actor: FoundryActor) -> bool:
     if weapon.get("proficient") is not None:
         return bool(weapon["proficient"])
     known = [text_of(one).strip('"') for one in items(dig(actor.system, "traits.weaponProf.value"))]
     return subtype(weapon) == "natural" or base in known or _CATEGORIES.get(subtype(weapon)) in known
 
 
-def add_feature(draft: Draft, item: Fields, actor: Actor) -> None:
+def add_feature(draft: Draft, item: Fields, actor: FoundryActor) -> None:
     """One that is a save against damage, as a breath weapon is, becomes an action."""
     found = [one for one in activities(item, actor).values() if one.kind == "save"]
     uses = total(text_of(dig(system_of(item), "uses.max")), actor.data)
@@ -117,7 +117,7 @@ def _save_line(save: Activity) -> str:
     return f"DC {save.dc()} {text_of(abilities[0])} {outcome}, {rolls[0]}{area}"
 
 
-def add_item(draft: Draft, item: Fields, actor: Actor) -> None:
+def add_item(draft: Draft, item: Fields, actor: FoundryActor) -> None:
     """What a magic item does by itself is in the actor's numbers. What it does when it is used is not."""
     system = system_of(item)
     if "mgc" in properties(system) or text_of(system.get("rarity")):
@@ -127,7 +127,7 @@ def add_item(draft: Draft, item: Fields, actor: Actor) -> None:
             draft.unread.append(f"{'Using ' if usable else ''}{name_of(item)} is not played")
 
 
-def add_spells(draft: Draft, actor: Actor, classes: list[Fields]) -> None:
+def add_spells(draft: Draft, actor: FoundryActor, classes: list[Fields]) -> None:
     """Those that it has prepared. A class that knows its spells may have none marked, and then has them all."""
     spells = [one for one in actor.owned if type_of(one) == "spell" and not dig(one, "flags.dnd5e.cachedFor")]
     marking = {_owner(one) for one in spells if system_of(one).get("level") and _preparation(one) == "prepared"}
@@ -164,13 +164,13 @@ def _preparation(spell: Fields) -> str:
     return "prepared" if marked else "unprepared"
 
 
-def _casting_ability(spell: Fields, actor: Actor, classes: list[Fields]) -> str:
+def _casting_ability(spell: Fields, actor: FoundryActor, classes: list[Fields]) -> str:
     owners = [system_of(one) for one in classes if system_of(one).get("identifier") == _owner(spell)]
     by_class = text_of(dig(owners[0], "spellcasting.ability")) if owners else ""
     return text_of(system_of(spell).get("ability")) or by_class or actor.text("attributes.spellcasting")
 
 
-def _own_numbers(kinds: set[str], ability: str, actor: Actor) -> list[str]:
+def _own_numbers(kinds: set[str], ability: str, actor: FoundryActor) -> list[str]:
     if ability not in actor.modifiers:
         return []
     modifier = actor.modifiers[ability]

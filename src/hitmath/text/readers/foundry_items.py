@@ -10,7 +10,7 @@ from hitmath.model.areas import SHAPES
 from hitmath.model.words import TYPES
 from hitmath.text.printed.usage import AT_WILL, Usage
 from hitmath.text.readers.block import Entry
-from hitmath.text.readers.foundry_actors import Actor
+from hitmath.text.readers.foundry_actors import FoundryActor
 from hitmath.text.readers.foundry_documents import TAGS, Fields, magical_bonus, name_of, properties, system_of, type_of
 from hitmath.text.readers.foundry_enrichers import Description, attack_roll, signed
 from hitmath.text.readers.foundry_formulas import simplify
@@ -38,7 +38,7 @@ _AMOUNT = re.compile(
 class Item:
     """`entry` is the item as printed, and `unused` what that leaves out."""
 
-    def __init__(self, item: Fields, actor: Actor, names: Mapping[str, str]) -> None:
+    def __init__(self, item: Fields, actor: FoundryActor, names: Mapping[str, str]) -> None:
         self.name, self.system, self.type, self.actor = name_of(item), system_of(item), type_of(item), actor
         self.document, stored = item, activities(item, actor)
         self.activities, self.idle = list(stored.values()), Activity({}, item, actor)

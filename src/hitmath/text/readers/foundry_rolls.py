@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from hitmath.text.readers.block import ABILITIES
-from hitmath.text.readers.foundry_actors import Actor
+from hitmath.text.readers.foundry_actors import FoundryActor
 from hitmath.text.readers.foundry_documents import Fields, magical_bonus, properties, subtype, system_of, type_of
 from hitmath.text.readers.foundry_formulas import RollData, add, by_type, simplify, split, total
 from hitmath.text.readers.values import dig, items, mapping, text_of, whole
@@ -35,7 +35,7 @@ def printed(rolls: list[FoundryRoll]) -> str:
 class Activity:
     """One thing that an item can do. Each number is None if it cannot be worked out."""
 
-    def __init__(self, fields: Fields, item: Fields, actor: Actor) -> None:
+    def __init__(self, fields: Fields, item: Fields, actor: FoundryActor) -> None:
         self.fields, self.item, self.actor = fields, system_of(item), actor
         self.kind, self.weapon = text_of(fields.get("type")), type_of(item) == "weapon"
         self.ranged = (
@@ -131,7 +131,7 @@ class Activity:
         return [{"M": "str", "R": "dex"}.get(kind[-1:], "dex" if self.ranged else "str")]
 
 
-def activities(item: Fields, actor: Actor) -> dict[str, Activity]:
+def activities(item: Fields, actor: FoundryActor) -> dict[str, Activity]:
     system = system_of(item)
     if "activities" in system or dig(system, "damage.base"):
         stored = mapping(system.get("activities"), "activities")
@@ -164,7 +164,7 @@ def _types(part: object) -> tuple[str, ...]:
     return tuple(filter(None, map(text_of, items(dig(part, "types")))))
 
 
-def _old_activities(document: Fields, actor: Actor) -> dict[str, Fields]:
+def _old_activities(document: Fields, actor: FoundryActor) -> dict[str, Fields]:
     """Before version 4, an item had one action and one save, spread over its own fields."""
     item = system_of(document)
     action = text_of(item.get("actionType"))
@@ -195,7 +195,7 @@ def _old_activities(document: Fields, actor: Actor) -> dict[str, Fields]:
     return found or {"": common | {"type": "damage", "damage": damage}}
 
 
-def _old_ability(item: Fields, action: str, actor: Actor) -> str:
+def _old_ability(item: Fields, action: str, actor: FoundryActor) -> str:
     if item.get("ability"):
         return text_of(item["ability"])
     if "fin" in properties(item):

@@ -1,13 +1,13 @@
 """Writes the spells that a Foundry actor owns as a stat block would list them."""
 
 from hitmath.text.readers.block import ABILITIES, Entry
-from hitmath.text.readers.foundry_actors import Actor
+from hitmath.text.readers.foundry_actors import FoundryActor
 from hitmath.text.readers.foundry_documents import Fields, name_of, system_of
 from hitmath.text.readers.usage_fields import foundry_usage
 from hitmath.text.readers.values import dig, text_of
 
 
-def spell_list(actor: Actor, spells: list[Fields]) -> list[Entry]:
+def spell_list(actor: FoundryActor, spells: list[Fields]) -> list[Entry]:
     lists: dict[str, list[str]] = {}
     for spell in spells:
         lists.setdefault(_heading(actor, system_of(spell)), []).append(name_of(spell))
@@ -20,7 +20,7 @@ def spell_list(actor: Actor, spells: list[Fields]) -> list[Entry]:
     return [Entry("Spells", "\n".join(lines))] if spells else []
 
 
-def _heading(actor: Actor, spell: Fields) -> str:
+def _heading(actor: FoundryActor, spell: Fields) -> str:
     level, method = text_of(spell.get("level")), text_of(spell.get("method") or dig(spell, "preparation.mode"))
     if uses := foundry_usage(spell).uses:
         return f"{uses}/day"

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from hitmath.text.printed.wording import pattern
 from hitmath.text.readers.block import Entry
-from hitmath.text.readers.rows import Row
+from hitmath.text.readers.rows import SheetRow
 from hitmath.text.readers.stats_3e import KIND
 
 ABILITY = re.compile(r"([A-Z][^.:()]{1,50}\((?:Ex|Su|Sp|Ps)\b[^()]{0,12}\))[:.]? ?(.*)")
@@ -39,17 +39,17 @@ _HEAD = 12
 """The most lines that stand before a block's AC."""
 
 
-def with_headings_apart(rows: list[Row]) -> Iterator[Row]:
+def with_headings_apart(rows: list[SheetRow]) -> Iterator[SheetRow]:
     """Text from a PDF may run a block's sections together."""
     for row in rows:
         pieces = [piece for piece in map(str.strip, _HEADING_IN_LINE.split(row.text)) if piece]
         if len(pieces) > 1 and not row.level:
-            yield from (Row(row.number, [piece], [0], spaced=True) for piece in pieces)
+            yield from (SheetRow(row.number, [piece], [0], spaced=True) for piece in pieces)
         else:
             yield row
 
 
-def opens_list(rows: Sequence[Row], index: int) -> bool:
+def opens_list(rows: Sequence[SheetRow], index: int) -> bool:
     """An AC in a note on tactics may start a line too, but has no line of hit points or saves near it."""
     if not _ARMOR.match(line := rows[index].text):
         return False
@@ -59,7 +59,7 @@ def opens_list(rows: Sequence[Row], index: int) -> bool:
     return (hit_points or saves) if "touch" in line.lower() else (hit_points and saves)
 
 
-def start_of(rows: Sequence[Row], floor: int, anchor: int) -> int:
+def start_of(rows: Sequence[SheetRow], floor: int, anchor: int) -> int:
     """The row of the block's name: the one with its CR, else the one above its other opening lines."""
     near = range(anchor - 1, max(floor, anchor - _HEAD - 1), -1)
     if (titled := next((index for index in near if _TITLE.match(rows[index].text)), None)) is not None:
@@ -70,7 +70,7 @@ def start_of(rows: Sequence[Row], floor: int, anchor: int) -> int:
     return next(named, kind)
 
 
-def read_list(rows: Sequence[Row]) -> tuple[str, str, list[Entry], list[str]]:
+def read_list(rows: Sequence[SheetRow]) -> tuple[str, str, list[Entry], list[str]]:
     """Its name, its line of size and type, its labelled values and its lines of prose."""
     lines = _with_whole_asides([row.text for row in rows[:_HEAD]]) + [row.text for row in rows[_HEAD:]]
     head = takewhile(lambda line: not _ARMOR.match(line), lines[:_HEAD])

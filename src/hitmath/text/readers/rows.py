@@ -17,7 +17,7 @@ _MARKED = re.compile(r"[*_<#>\[\\`•]|^\s*- ")
 _SUPERSCRIPT = re.compile(r"\^\w{1,3}\^|<sup>[^<>]{0,9}</sup>")
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     cells: list[str]
     columns: list[int]
@@ -31,13 +31,13 @@ class Row(NamedTuple):
         return " ".join(filter(None, self.cells))
 
 
-def read_rows(text: str) -> list[Row]:
+def read_rows(text: str) -> list[SheetRow]:
     """Those that have any text."""
     rows = []
     ruled: list[int] = []
     for number, line in _logical_lines(text):
         if isinstance(line, list):
-            row = Row(number, list(map(_plain, line)), list(range(len(line))), spaced=False)
+            row = SheetRow(number, list(map(_plain, line)), list(range(len(line))), spaced=False)
         elif _RULE.fullmatch(line):  # One stands above a table and one below, with a dash for each character.
             starts = [dashes.start() for dashes in re.finditer("-+", line)]
             ruled = [] if starts == ruled else starts
@@ -47,7 +47,7 @@ def read_rows(text: str) -> list[Row]:
             ruled = [] if level else ruled
             starts = _starts(line, ruled)
             cells = [_plain(line[start:end]) for start, end in pairwise([*starts, len(line)])]
-            row = Row(number, cells, starts, True, level)
+            row = SheetRow(number, cells, starts, True, level)
         if row.text.strip("-=: "):
             rows.append(row)
     return rows

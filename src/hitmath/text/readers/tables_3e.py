@@ -8,7 +8,7 @@ from hitmath import limits
 from hitmath.errors import LimitError
 from hitmath.text.printed.wording import pattern
 from hitmath.text.readers.block import Entry
-from hitmath.text.readers.rows import Row
+from hitmath.text.readers.rows import SheetRow
 from hitmath.text.readers.stats_3e import ASIDE, KIND, SIZE, field_of, key_of
 
 _OTHER_LABELS = (
@@ -26,7 +26,7 @@ _LONGEST_WRAP = 12
 _LONGEST_HEAD = 300
 
 
-def opens_table(rows: Sequence[Row], index: int) -> bool:
+def opens_table(rows: Sequence[SheetRow], index: int) -> bool:
     """Prose and other tables speak of Hit Dice too, but give no hit points, or no AC under them."""
     if not rows[index].text[:8].lower().startswith("hit dice") or not _labelled(rows[index])[0]:
         return False
@@ -40,12 +40,12 @@ def _is_known(label: str) -> bool:
     return bool(field_of(label)) or key_of(label) in _OTHER_LABELS
 
 
-def _is_indented(row: Row) -> bool:
+def _is_indented(row: SheetRow) -> bool:
     """It starts past the column of labels."""
     return row.columns[0] > 8
 
 
-def _labelled(row: Row) -> tuple[str, Row]:
+def _labelled(row: SheetRow) -> tuple[str, SheetRow]:
     """Its label if it has one, and the row without it."""
     first = row.cells[0]
     if _is_indented(row):
@@ -65,8 +65,8 @@ def _labelled(row: Row) -> tuple[str, Row]:
 class StatTable:
     """The table whose Hit Dice row is the first of these rows."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self.fields: list[tuple[str, Row]] = []
+    def __init__(self, rows: Sequence[SheetRow]) -> None:
+        self.fields: list[tuple[str, SheetRow]] = []
         self.length = _length(rows)
         for row in rows[: self.length]:
             label, rest = _labelled(row)
@@ -83,7 +83,7 @@ class StatTable:
         if len(self.places) > limits.TABLE_COLUMNS:
             raise LimitError(f"The table has too many columns. The limit is {limits.TABLE_COLUMNS}.")
 
-    def cells(self, row: Row, shared: bool = True) -> list[str]:
+    def cells(self, row: SheetRow, shared: bool = True) -> list[str]:
         """One for each creature. A lone cell spans the table, unless the row has empty cells for the others."""
         count = len(self.places)
         filled = [(place, cell) for place, cell in zip(row.columns, row.cells, strict=True) if cell]
@@ -104,7 +104,7 @@ class StatTable:
                 column.append(Entry(label, cell) if label else Entry(column[-1].name, f"{column.pop().text} {cell}"))
         return columns
 
-    def heads(self, above: Sequence[Row]) -> tuple[list[tuple[str, str]], int]:
+    def heads(self, above: Sequence[SheetRow]) -> tuple[list[tuple[str, str]], int]:
         """Each creature's name if its column has one, and its size and type. Also how many rows these take."""
         texts = [""] * len(self.places)
         taken = 0
@@ -121,7 +121,7 @@ class StatTable:
         return [_name_and_kind(re.sub(r"[][]", "", text[:_LONGEST_HEAD])) for text in texts], taken
 
 
-def _length(rows: Sequence[Row]) -> int:
+def _length(rows: Sequence[SheetRow]) -> int:
     """To its last known label, and the lines that this one's value wraps onto."""
     seen: set[str] = set()
     end = 0
@@ -140,7 +140,7 @@ def _length(rows: Sequence[Row]) -> int:
     return end
 
 
-def _goes_on(last: Row, row: Row) -> bool:
+def _goes_on(last: SheetRow, row: SheetRow) -> bool:
     """The next table's head may follow this one's last row."""
     if not _labelled(last)[1].text or last.text.endswith(","):
         return True

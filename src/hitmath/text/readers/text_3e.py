@@ -8,7 +8,7 @@ from hitmath import limits
 from hitmath.text.readers.block import Block, Entry, attempt
 from hitmath.text.readers.clutter import check_clutter
 from hitmath.text.readers.lists_3e import ABILITY, SECTION, opens_list, read_list, start_of, with_headings_apart
-from hitmath.text.readers.rows import Row, read_rows
+from hitmath.text.readers.rows import SheetRow, read_rows
 from hitmath.text.readers.stats_3e import read_stats
 from hitmath.text.readers.tables_3e import StatTable, opens_table
 
@@ -32,7 +32,7 @@ def read(text: str) -> Iterator[Block]:
             yield _block(rows[start], name, kind, fields, list(_entries(prose)))
 
 
-def _after(rows: Sequence[Row], found: Sequence[Found]) -> Sequence[Row]:
+def _after(rows: Sequence[SheetRow], found: Sequence[Found]) -> Sequence[SheetRow]:
     """The text under a table. Tables that stand one under another share it."""
     for (_, anchor, table), (start, _, _) in pairwise(found):
         if not table or start > anchor + table.length:
@@ -42,7 +42,7 @@ def _after(rows: Sequence[Row], found: Sequence[Found]) -> Sequence[Row]:
     return []
 
 
-def _find(rows: Sequence[Row]) -> Iterator[Found]:
+def _find(rows: Sequence[SheetRow]) -> Iterator[Found]:
     floor = 0
     for index in range(len(rows)):
         if index < floor:
@@ -57,7 +57,9 @@ def _find(rows: Sequence[Row]) -> Iterator[Found]:
             floor = index + 1
 
 
-def _columns(table: StatTable, rows: Sequence[Row], start: int, anchor: int, after: Sequence[Row]) -> Iterator[Block]:
+def _columns(
+    table: StatTable, rows: Sequence[SheetRow], start: int, anchor: int, after: Sequence[SheetRow]
+) -> Iterator[Block]:
     heads, taken = table.heads(rows[start:anchor])
     above = rows[max(0, start - limits.BLOCK_LINES) : start]
     titles = [rows[start]] if start < anchor - taken else (row for row in reversed(above) if row.level)
@@ -75,21 +77,21 @@ def _lists(column: str, ability: Entry) -> bool:
     return ability.name.partition("(")[0].strip().lower() in column
 
 
-def _block(first: Row, name: str, kind: str, fields: list[Entry], description: list[Entry]) -> Block:
+def _block(first: SheetRow, name: str, kind: str, fields: list[Entry], description: list[Entry]) -> Block:
     place = f"Line {first.number}"
     block = attempt(place, name, partial(read_stats, name, kind, fields, description))
     block.place = place
     return block
 
 
-def _is_title(row: Row) -> bool:
+def _is_title(row: SheetRow) -> bool:
     """It is not a sentence, nor the heading of a part of some creature's description."""
     text = row.text
     sentence = not row.level and (text.endswith((".", ":")) or text[0].islower() or len(text) > _LONGEST_TITLE)
     return not (sentence or ABILITY.match(text) or text.lower() in ("combat", "skills", "feats"))
 
 
-def _section(title: Row | None, rows: Sequence[Row]) -> Iterable[Row]:
+def _section(title: SheetRow | None, rows: Sequence[SheetRow]) -> Iterable[SheetRow]:
     """In a chapter, a creature's text ends at the next title of its own rank."""
     level = title.level if title else 0
     return takewhile(lambda row: not (0 < row.level <= level and _is_title(row) and not SECTION.match(row.text)), rows)
