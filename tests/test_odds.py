@@ -177,3 +177,18 @@ def test_charts(answer, tmp_path):
 def test_an_exact_half_rounds_up_in_a_report():
     assert "6.3%" in hitmath.odds("2x +7 to hit, 1 fire", {"ac": 13}).explain()
     assert "8.38 damage" in hitmath.odds("+7 to hit, 1d12+5 slashing", {"ac": 14}).explain()
+
+
+@pytest.mark.parametrize(
+    ("turn", "chances"),
+    [
+        ("self, always keen {+2 to hit} (3 rounds); +0 to hit, 1 fire", [1, 0.6]),
+        ("+0 to hit, 1 fire, always grappled; +5 to hit, 1 acid, if grappled", [0.5, 0.75]),
+    ],
+)
+def test_an_attack_s_chance_is_of_when_it_is_made(turn, chances):
+    assert [one.hit for one in hitmath.odds(turn, {"ac": 11}).attacks] == pytest.approx(chances)
+
+
+def test_a_line_that_passes_its_target_over_says_so():
+    assert "is not made on this target" in hitmath.odds("wizard 5: hold person", "troll").explain()

@@ -21,11 +21,11 @@ from hitmath.rules.days import ONE_FIGHT, Day
 from hitmath.rules.guard import is_modifier
 from hitmath.rules.narrowing import narrowed_defense
 from hitmath.rules.sheet import sheet_of
-from hitmath.rules.turn import Step, Swing
+from hitmath.rules.turn import Step, Swing, acting
 from hitmath.run.branches import TARGET, Pair
 from hitmath.run.exact import notes
 from hitmath.run.exact.distribution import Work, convolution_cost
-from hitmath.run.exact.matchup import Bout
+from hitmath.run.exact.matchup import Bout, State
 from hitmath.run.exact.party import Foe, Party
 from hitmath.run.exact.plain import plain_round
 from hitmath.run.exact.rounds import Tally
@@ -40,7 +40,7 @@ _FIGURES = ("pmf", "killed_by", "by_round", "by_fight")
 
 
 class Chances(Struct, frozen=True):
-    """Of one attack, without any advantage that an earlier hit may give."""
+    """Of one attack, when it is made: with what its maker has just done to itself, but with no earlier hit."""
 
     attack: str
     hit: float
@@ -50,6 +50,17 @@ class Chances(Struct, frozen=True):
     """That the target makes the attack's first save, before any legendary resistance."""
     rolls: bool
     """Whether it has an attack roll. Without one, it always hits."""
+
+
+def _chances(bout: Bout, swing: Step, state: State) -> Chances:
+    paths, chances, _ = bout.weighed(swing, state)
+    landings = [(path.strike.landing, p[0]) for path, p in zip(paths, chances, strict=True) if path.strike]
+    hit = sum([chance for landing, chance in landings if landing.outcome != "miss"], 0.0)
+    crit = sum([chance for landing, chance in landings if landing.outcome == "crit"], 0.0)
+    saves = [chance * landing.saves[0] for landing, chance in landings if landing.saves]
+    assert swing.attack
+    rolls = swing.attack.to_hit is not None
+    return Chances(str(swing.attack), min(1.0, hit), crit, sum(saves) / hit if saves else None, rolls)
 
 
 class Pmf(dict[int, float]):
@@ -193,15 +204,14 @@ class ExactOdds:
         start, found = outlook.never_dropping(self._foe.sheet, self._foe.status), []
         for attacker in party.attackers:
             bout = Bout(party.matchup(attacker, self._foe, mortal=False), [self.target])
-            for attack, line in zip(attacker.attacks, attacker.lines, strict=True):
-                step = Step(Swing(attacker.who, line, (TARGET,)), attack)
-                paths, chances, _ = bout.weighed(step, (Pair(attacker.status, start), attacker.body))
-                landings = [(path.strike.landing, p[0]) for path, p in zip(paths, chances, strict=True) if path.strike]
-                hit = sum(chance for landing, chance in landings if landing.outcome != "miss")
-                crit = sum(chance for landing, chance in landings if landing.outcome == "crit")
-                saves = [chance * landing.saves[0] for landing, chance in landings if landing.saves]
-                saved = sum(saves) / hit if saves else None
-                found.append(Chances(str(attack), min(1.0, hit), float(crit), saved, attack.to_hit is not None))
+            state = Pair(attacker.status, start), attacker.body
+            for place, (attack, line) in enumerate(zip(attacker.attacks, attacker.lines, strict=True)):
+                due = replace(line, attack=replace(line.attack, only_if="")) if place else line
+                found.append(_chances(bout, Step(Swing(attacker.who, due, (TARGET,)), attack), state))
+                if "self" in attack.flags:
+                    steps = acting(attacker.who, [attack], [line], [(TARGET,)])
+                    after = bout.damage([(step, 1) for step in steps], state)
+                    state = max(after, key=lambda one: after[one].mass)
         return found
 
     @property
