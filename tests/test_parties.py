@@ -149,3 +149,10 @@ def test_removing_a_party_keeps_its_characters(tuesday):
 )
 def test_names_are_completed(tuesday, start, name, kind):
     assert answer({"op": "names", "start": start, "limit": 1})["names"] == [{"name": name, "kind": kind}]
+
+
+def test_replacing_a_character_names_the_other_parties_that_change(capsys):
+    run("party new old Pal=paladin 9")
+    run("party new other Cora=cleric 9")
+    run("party new young Pal=paladin 3")
+    assert capsys.readouterr().out.endswith('That also changes the party "old".\n')

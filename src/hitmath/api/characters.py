@@ -162,6 +162,16 @@ def imported(
     return answer
 
 
+def parties_with(names: Sequence[str]) -> list[str]:
+    """The saved parties that have any of these as a member."""
+    wanted = set(map(key, names))
+    return [
+        party.name
+        for party in map(parties.find, open_shelf(IMPORTED).parties if wanted else ())
+        if any(key(parties.read_member(str(one)).name) in wanted for one in party.members)
+    ]
+
+
 def party_views(name: str | None, rules: Ruleset, bestiary: str | None) -> list[PartyView]:
     views = []
     for party in map(parties.find, open_shelf(IMPORTED).parties if name is None else [name]):

@@ -61,6 +61,8 @@ def run(args: argparse.Namespace) -> None:
         print(*map(printable, _table(views[0])), sep="\n")
         if replaced:
             print(f"Replaced the earlier {choices(replaced, 'and')}.")
+        if others := [party for party in characters.parties_with(replaced) if party != views[0].name]:
+            print(f"That also changes the party {choices(others, 'and')}.")
 
 
 def _save(args: argparse.Namespace, rules: Ruleset) -> list[str]:
