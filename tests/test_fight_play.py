@@ -259,3 +259,19 @@ def test_a_forecast_counts_the_notes_that_it_leaves_out(capsys):
     counts = [int(line.split(": ")[1].split()[0]) for line in short if "--notes" in line]
     assert counts and len(short) - len(counts) + sum(counts) == len(whole)
     assert [line for line in whole if line.startswith("Not read: Lich") and line not in short] == []
+
+
+@pytest.mark.parametrize(("spell", "left"), [("haste bram", 1), ("slow, DC 15 dragon", 2)])
+def test_a_character_pays_for_a_spell_off_its_list_unless_it_has_another_s_numbers(play, spell, left):
+    play(f"add wizard 5 --as Wyn\nnext wyn\n{spell}")
+    (wizard,) = [one for one in now().combatants if one.name == "Wyn"]
+    assert {pool.name: pool.left for pool in wizard.pools}["slot 3"] == left
+
+
+def test_the_menu_counts_only_attack_rolls(play):
+    assert "Flurry of Blows (4 attacks;" in play("add monk 5 --as Mo\nnext mo")
+
+
+def test_init_also_works_outside_the_prompt(play):
+    assert main(["fight", "init", "bram=3"]) == 0
+    assert [one.initiative for one in now().combatants if one.name == "Bram"] == [3]

@@ -19,6 +19,7 @@ from inspect import cleandoc
 from hitmath.cli import console, fight_actions, fight_print, fight_saved, options
 from hitmath.cli.fight_flags import Command, look, request_for
 from hitmath.cli.fight_forecast import Forecast
+from hitmath.cli.fight_line import SHORT
 from hitmath.cli.fight_play import Play, Session
 from hitmath.errors import HitmathError, printable
 from hitmath.fights.answers import View
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         summary, _, examples = cleandoc(command.__doc__ or "").partition("\n")
         own = commands.add_parser(
             name,
+            aliases=[short for short, full in SHORT.items() if full == name],
             help=summary[0].lower() + summary[1:].rstrip("."),
             description=summary,
             epilog=examples.strip("\n"),

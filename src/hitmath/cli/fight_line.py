@@ -22,7 +22,7 @@ from hitmath.fights.table import FightTable
 from hitmath.text.notation.scanner import check_text
 
 LEGENDARY_ACTION = "legendary action"
-_SHORT = {"u": "undo", "init": "initiative"}
+SHORT = {"u": "undo", "init": "initiative"}
 _CHOICES = {"y": "yes", "yes": "yes", "n": "no", "no": "no", "r": "roll", "roll": "roll"}
 _FACE = "nat"
 _OUTCOMES = ("hit", "crit", "miss", _FACE)
@@ -53,7 +53,7 @@ def words_of(text: str) -> list[str]:
 def command_in(words: list[str], commands: Collection[str]) -> TypedLine | None:
     words = words[2:] if words[:2] == ["hitmath", "fight"] and words[2:] else words  # As a message gives it.
     first = words[0].lower() if words else "next"
-    first = _SHORT.get(first, first)
+    first = SHORT.get(first, first)
     return TypedLine([first, *words[1:]]) if first in commands else None
 
 

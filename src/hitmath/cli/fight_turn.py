@@ -44,7 +44,8 @@ def _label(table: FightTable, option: Option) -> str:
     if option.kind != "action":
         return option.name
     attacks = deed_for(table, HitAction(attack=option.attack)).turn.attacks
-    facts = [f"{option.reading.attacks} attacks"] if option.reading.attacks > 1 else []
+    rolls = sum([one.count for one in attacks if one.to_hit is not None and "otherwise" not in one.flags])
+    facts = [f"{rolls} attacks"] if rolls > 1 else []
     facts += dict.fromkeys(str(save) for attack in attacks for save in attack.saves)
     facts += [option.timing] if option.timing not in ("action", LEGENDARY_ACTION) else []
     return f"{option.name} ({'; '.join(facts)})" if facts else option.name

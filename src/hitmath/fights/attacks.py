@@ -35,6 +35,7 @@ from hitmath.rules.lines import CONDITIONAL, Line, lines_of
 from hitmath.text.notation.attack import parse_turn
 
 _PLACE = re.compile(r"#([1-9]\d{0,3})$")
+_CASTERS_NUMBERS = re.compile(r"(?i)\bdc ?\d|to hit|modifier|caster level")
 
 
 class Deed(Struct, frozen=True):
@@ -110,6 +111,8 @@ def _names_its_own(rules: Ruleset, actor: Combatant, action: HitAction, pieces: 
     spells = [spell for piece in pieces if (spell := spell_in(actor.creature, piece.action, rules))]
     if spells and (action.by or any(ways_to_cast(spell, actor.creature) for spell in spells)):
         return True
+    if spells and actor.is_character and actor.creature.casting and not _CASTERS_NUMBERS.search(action.attack):
+        return True  # It may have prepared other spells than those of its list.
     known = set(map(key, actor.creature.actions))
     own = [piece for piece in pieces if _has_action(rules, actor, piece, action.dialect)]
     if not own or any(key(_name_in(piece)) in known for piece in own):
