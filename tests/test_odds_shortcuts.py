@@ -163,3 +163,8 @@ def test_a_high_level_fighter_gets_its_odds_against_a_creature_that_burns_back()
     """Twelve burns of 3d6 cannot drop it, so they change nothing."""
     (row,) = hitmath.sweep(["fighter 20"], ["balor"], rounds=3)
     assert row.mean_per_round == pytest.approx(hitmath.odds("fighter 20", "balor", overrule=["retaliate"]).mean)
+
+
+def test_one_costly_target_does_not_refuse_a_sweep_of_cheap_ones():
+    targets = ["ogre", "azer", *[{"ac": 10, "hp": hp} for hp in range(1, 200)]]
+    assert len(hitmath.sweep(["monk 8: stunning strike"], targets, rounds=3)) == 201

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from bisect import insort
 from collections.abc import Callable, Sequence
 from itertools import combinations, compress, pairwise
 from typing import Any
@@ -27,6 +28,8 @@ from hitmath.run.exact.siege import Siege
 RANKED_ROUNDS = 3
 """Builds are ranked over so many rounds, if none are given."""
 TIE = 1e-9
+_TELLING = 750_000_000
+"""So many steps show a sweep's pace."""
 
 
 class Row(dict[str, Any]):
@@ -148,7 +151,7 @@ def run_sweep(
     kills: bool = True,
 ) -> list[Row]:
     """With no `rounds`, the chance of a kill is that of the first."""
-    sweep, spent, done, cells = [], 0, 0, len(builds) * len(foes)
+    sweep, pace = [], _Pace(len(builds) * len(foes))
     last = (rounds or 1) if kills and any(foe.creature.hp is not None for _, foe in foes) else 0
     keys = [f"killed_by_{number}" for number in range(1, last + 1)]
     blanks, lineup = [_blank(label, foe, keys) for label, foe in foes], Lineup([foe for _, foe in foes])
@@ -166,13 +169,26 @@ def run_sweep(
                 build.fill(batch)
             except HitmathError as error:
                 raise type(error)(f"{name} against {foes[places[0]][0]}: {error.message}", ("builds", name)) from None
-            spent, done = spent + budget - build.work.left, done + len(places)
-            if spent > limits.WORK / 2 and spent / done * cells > limits.SWEEP_WORK:  # At the pace so far.
-                raise LimitError(f"This sweep is past the limit of {limits.SWEEP_WORK:,} steps. Split it up.")
+            pace.add(budget - build.work.left, len(places))
             if progress:
-                progress(done, cells)
+                progress(pace.done, pace.rows)
         sweep += rows
     return sweep
+
+
+class _Pace:
+    """Refuses a sweep as soon as it is bound to pass the limit. A few costly targets say nothing of the rest."""
+
+    def __init__(self, rows: int) -> None:
+        self.rows, self.done, self._spent = rows, 0, 0
+        self._costs: list[float] = []
+
+    def add(self, steps: int, rows: int) -> None:
+        self._spent, self.done = self._spent + steps, self.done + rows
+        insort(self._costs, steps / rows)
+        usual = min(self._spent / self.done, self._costs[(len(self._costs) - 1) // 2])
+        if self._spent > _TELLING and self._spent + usual * (self.rows - self.done) > limits.SWEEP_WORK:
+            raise LimitError(f"This sweep is past the limit of {limits.SWEEP_WORK:,} steps. Split it up.")
 
 
 def _blank(label: str, foe: Foe, keys: list[str]) -> dict[str, Any]:
