@@ -19,7 +19,7 @@ from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Roll
 from hitmath.rules.strikes import Dealt, Strike, harm_of
 from hitmath.rules.turn import DEAL_DUE, Step
-from hitmath.run.branches import TARGET, Answer, Cast, Note, Pair, Path, for_aiming, paths_after, paths_of
+from hitmath.run.branches import TARGET, Answer, Cast, Note, Pair, Path, certain_end, for_aiming, paths_after, paths_of
 from hitmath.run.exact.blows import NOTHING_MORE, BlowOdds, More, Share, Watch
 from hitmath.run.exact.chances import chance_of
 from hitmath.run.exact.distribution import CALL, NOTHING, Dist, mix, stacked, weighted
@@ -157,6 +157,7 @@ class Bout:
         self.taken: list[tuple[Step, Path, list[float]]] = []
         """The paths that have a chance, each with its step and that chance against each target."""
         self._branches: dict[tuple[int, State], list[Branch]] = {}
+        """By the ids of steps, which their callers keep alive."""
 
     def weighed(self, step: Step, state: State) -> tuple[list[Path], list[list[float]], list[Body | None]]:
         paths, chances, bodies, weigh = [], [], [], self.matchup.weigh
@@ -174,7 +175,10 @@ class Bout:
         return paths, chances, bodies
 
     def branches(self, step: Step, state: State) -> list[Branch]:
-        if (found := self._branches.get((id(step), state))) is None:
+        found = self._branches.get((id(step), state))
+        if found is None and not step.attack and (pair := certain_end(self.cast, (step.phase,), state[0])):
+            found = self._branches[id(step), state] = [Branch((pair, state[1]), (), NOTHING_MORE, (), NOTHING)]
+        elif found is None:
             paths, chances, bodies = self.weighed(step, state)
             self.taken += zip(repeat(step), paths, chances)
             weights = np.array(chances if len(self.creatures) > 1 else [each[0] for each in chances], float)

@@ -205,12 +205,13 @@ class ExactOdds:
         for attacker in party.attackers:
             bout = Bout(party.matchup(attacker, self._foe, mortal=False), [self.target])
             state = Pair(attacker.status, start), attacker.body
-            for place, (attack, line) in enumerate(zip(attacker.attacks, attacker.lines, strict=True)):
+            lines = list(zip(attacker.attacks, attacker.lines, strict=True))
+            alone = [[(step, 1) for step in acting(attacker.who, [one], [line], [(TARGET,)])] for one, line in lines]
+            for place, (attack, line) in enumerate(lines):
                 due = replace(line, attack=replace(line.attack, only_if="")) if place else line
                 found.append(_chances(bout, Step(Swing(attacker.who, due, (TARGET,)), attack), state))
                 if "self" in attack.flags:
-                    steps = acting(attacker.who, [attack], [line], [(TARGET,)])
-                    after = bout.damage([(step, 1) for step in steps], state)
+                    after = bout.damage(alone[place], state)
                     state = max(after, key=lambda one: after[one].mass)
         return found
 
