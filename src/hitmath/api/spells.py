@@ -89,7 +89,7 @@ def spell(name: str, *, caster: TargetLike = None, rules: RulesLike = None, best
     if caster is None:
         actor = _EXAMPLE
     turn = cast_turn(found, clauses, actor, in_use, typed_in=() if caster is None else None)
-    facts = _facts(found)
+    facts = _facts(found, turn.attacks[0].level or 0)
     notes = {kind: [note for line in turn.attacks for note in getattr(line, kind)] for kind in ("assumed", "unread")}
     if caster is None and found.is_played:
         notes["assumed"].append("With no caster, a number that is not given is DC 15, +7 to hit or modifier 4.")
@@ -120,14 +120,14 @@ def _every(rules: Ruleset) -> list[book.Spell]:
     return found
 
 
-def _facts(found: book.Spell) -> SpellFacts:
-    targets = found.forms[0].targets
+def _facts(found: book.Spell, slot: int = 0) -> SpellFacts:
+    targets, lasts = found.forms[0].targets, found.lasts_at(slot)
     return SpellFacts(
         name=found.name,
         level=found.level,
         casting_time=found.time,
-        duration=found.lasts.removeprefix("concentration, ") or "instantaneous",
-        concentration="concentration" in found.lasts,
+        duration=lasts.removeprefix("concentration, ") or "instantaneous",
+        concentration="concentration" in lasts,
         area=targets if " " in targets else "",
         options=found.options,
         played=found.is_played,

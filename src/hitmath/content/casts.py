@@ -56,6 +56,10 @@ class Cast(Struct, frozen=True, kw_only=True):
         return sum([(self.caster_level or 1) >= upgrade for upgrade in _UPGRADES])
 
     @property
+    def lasts(self) -> str:
+        return self.spell.lasts_at(self.level)
+
+    @property
     def state(self) -> str:
         """What its caster has while it lasts. A numeral keeps the slot, for when it is used again."""
         name = re.sub("[/']", lambda mark: " " if mark[0] == "/" else "", self.spell.name.lower())
@@ -122,12 +126,12 @@ def _needs_remembering(cast: Cast, written: list[list[str]]) -> bool:
     is_held = any("(concentration" in clause for line in written for clause in line)
     if cast.again:
         return is_held  # That line concentrates anew, which ends the effect that the caster had.
-    is_unheld = "concentration" in cast.spell.lasts and not is_held and "fleeting" not in cast.form.marks
+    is_unheld = "concentration" in cast.lasts and not is_held and "fleeting" not in cast.form.marks
     return is_unheld or any(form.again for form in cast.spell.forms)
 
 
 def _lasting(cast: Cast) -> str:
-    return f'always "{cast.state}" {_duration(cast.spell.lasts or "until your next turn")}'
+    return f'always "{cast.state}" {_duration(cast.lasts or "until your next turn")}'
 
 
 def _opening(cast: Cast) -> list[str]:
@@ -183,9 +187,9 @@ class _Blanks:
             case ["option"]:
                 return cast.option or cast.form.options[0]
             case ["lasts", "con ends"]:
-                return _duration(cast.spell.lasts, f"{self.fill('dc')} con ends")
+                return _duration(cast.lasts, f"{self.fill('dc')} con ends")
             case ["lasts", *more]:
-                return _duration(cast.spell.lasts, *more)
+                return _duration(cast.lasts, *more)
         return str(_grown(blank, cast.steps))
 
     def _modifier(self) -> int:

@@ -41,6 +41,11 @@ class Spell(Struct, frozen=True):
     lasts: str
     """Such as `concentration, 1 minute`. Empty if it is instantaneous."""
     forms: tuple[Form, ...]
+    longer: tuple[tuple[int, str], ...] = ()
+    """What it lasts instead, from each of these slot levels up. A row has `1 hour; 3: 8 hours`."""
+
+    def lasts_at(self, level: int) -> str:
+        return next((lasts for start, lasts in reversed(self.longer) if start <= level), self.lasts)
 
     @property
     def options(self) -> list[str]:
@@ -79,9 +84,11 @@ def lookup(name: str, edition: str | None) -> Spell | None:
 
 def _spell(lines: list[str], edition: str) -> Spell:
     rows = [[cell.strip() for cell in line.split("|")] + [""] * _COLUMNS for line in lines]
-    name, level, time, lasts = rows[0][:4]
+    name, level, time, durations = rows[0][:4]
+    lasts, *others = durations.split("; ")
+    longer = [(int(start), own) for start, _, own in [other.partition(": ") for other in others]]
     forms = [Form(row[4], tuple(row[5].split()), row[6], row[7], frozenset(row[8].split())) for row in rows]
-    return Spell(name, edition, int(level), time, lasts, tuple(forms))
+    return Spell(name, edition, int(level), time, lasts, tuple(forms), tuple(longer))
 
 
 def in_any_edition(name: str, first: str | None) -> Spell | None:

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 
 from hitmath.errors import listed
 from hitmath.rules import effects, recovery, rests
-from hitmath.rules.conditions import CONCENTRATING, RAGING
+from hitmath.rules.conditions import RAGING
 from hitmath.rules.scene import Scene
+from hitmath.rules.status import FRESH
 from hitmath.rules.strikes import Strike
 from hitmath.rules.turn import Phase
 
@@ -48,16 +49,14 @@ class Lull(Phase, frozen=True):
 
     def play(self, scene: Scene) -> list[Strike]:
         who = self.who
+        scene.statuses |= {gone: FRESH for gone in scene.statuses if gone != who}
         if self.rested:
             rests.rest(scene, who, "short")
         else:
-            effects.count_down(scene, who, _LULL, lambda _: True)
-            effects.end(scene, who, lambda effect: effect.turns == 0 or effect.save is not None)
+            effects.let_time_pass(scene, who, _LULL)
             effects.end_state(scene, who, RAGING)
             recovery.recover(scene, who, rested=False)
         for use in scene.statuses[who].spent:
             if use.recharge:
                 scene.spend(who, replace(use, count=-use.count))
-        if not any(effect.held for effect in scene.statuses[who].effects):
-            effects.end_state(scene, who, CONCENTRATING)
         return []

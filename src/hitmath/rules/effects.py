@@ -340,9 +340,21 @@ def _expire(scene: Scene, who: int, is_over: Callable[[Lasting], bool]) -> None:
     casters = [effect.by for effect in scene.statuses[who].effects if effect.held and is_over(effect)]
     end(scene, who, is_over)
     for caster in casters:
-        holds = any(one.held and one.by == caster for status in scene.statuses.values() for one in status.effects)
-        if caster is not None and caster in scene.statuses and not holds:
-            end_state(scene, caster, CONCENTRATING)
+        if caster is not None and caster in scene.statuses:
+            stop_if_idle(scene, caster)
+
+
+def stop_if_idle(scene: Scene, caster: int) -> None:
+    """End a concentration that holds nothing."""
+    if not any(one.held and one.by == caster for status in scene.statuses.values() for one in status.effects):
+        end_state(scene, caster, CONCENTRATING)
+
+
+def let_time_pass(scene: Scene, who: int, rounds: int) -> None:
+    """Ruling: any time between fights holds enough saves."""
+    count_down(scene, who, rounds, lambda _: True)
+    _expire(scene, who, lambda effect: effect.turns == 0 or effect.save is not None)
+    stop_if_idle(scene, who)
 
 
 def end_with_roll(scene: Scene, attacker: int | None, target: int) -> None:

@@ -9,7 +9,7 @@ from hitmath.rules.conditions import RAGING
 from hitmath.rules.damage.operations import Amount, at_most, over
 from hitmath.rules.scene import Scene
 from hitmath.rules.sheet import Sheet
-from hitmath.rules.status import EMPTIED, FRESH, Lasting, Rest, Status
+from hitmath.rules.status import EMPTIED, FRESH, Rest, Status
 
 CORPSE = Status("down", dead=True)
 COMES_BACK: dict[Rest | None, tuple[str, ...]] = {
@@ -22,8 +22,7 @@ _ROUNDS: dict[Rest, int] = {"short": 600, "long": 4800}
 
 def rest(scene: Scene, who: int, length: Rest) -> bool:
     """Time passes for anyone. Return whether it gained from the rest, which takes 1 hit point at its start."""
-    effects.count_down(scene, who, _ROUNDS[length], lambda _: True)
-    effects.end(scene, who, lambda effect: effect.turns == 0 or _is_soon_shaken_off(effect))
+    effects.let_time_pass(scene, who, _ROUNDS[length])
     if scene.statuses[who].depth in EMPTIED:
         if length == "long" and scene.statuses[who].stable and dying.WAYS[scene.rules.dying].wakes_by_itself:
             dying.heal(scene, who, Heal(1))
@@ -53,8 +52,3 @@ def between_fights(
         return Restore(heals).apply(creature, body, NO_HARM), creature.max_hp
     gain = at_most(over(maximum(creature, body), body.hp), reserve) if length and heals else 0
     return replace(body, hp=body.hp + gain), reserve - gain
-
-
-def _is_soon_shaken_off(effect: Lasting) -> bool:
-    """Ruling: an hour holds enough saves."""
-    return effect.save is not None
