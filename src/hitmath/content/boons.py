@@ -1,5 +1,6 @@
 """Changes a spell's turn as its caster's features do."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
@@ -9,6 +10,8 @@ from hitmath.content.spells import Spell
 from hitmath.model.attack import Attack, Damage, Part, Turn
 from hitmath.model.creature import Boon
 from hitmath.model.dice import Dice, Expr, Faces, Reroll, add, bounds, terms
+
+_MARK_DIE = re.compile(r"(?<=marked 1)d\d+")
 
 
 def improved(turn: Turn, spell: Spell, level: int, boons: Iterable[Boon]) -> Turn:
@@ -35,6 +38,9 @@ def _changed(attack: Attack, boon: Boon, level: int) -> Attack:
         return _amounts(attack, "heal", lambda amount: _plus(amount, boon.amount + level)) if level else attack
     if boon.kind == "highest healing":
         return _amounts(attack, "heal", lambda amount: bounds(amount)[1])
+    if boon.kind == "mark die":
+        grown = [replace(one, grants=_MARK_DIE.sub(f"d{boon.amount}", one.grants)) for one in attack.always]
+        return replace(attack, always=tuple(grown))
     parts = [part for part in attack.main if not boon.type or boon.type in part.types]
     if not parts or attack.helps:
         return attack

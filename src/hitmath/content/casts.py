@@ -11,7 +11,8 @@ from msgspec import Struct
 from hitmath.content.spells import Form, Spell
 from hitmath.errors import HitmathError, listed
 from hitmath.model.areas import targets_in
-from hitmath.model.attack import JOINED, write_targets
+from hitmath.model.attack import JOINED, MOVES, write_targets
+from hitmath.model.effect import active
 from hitmath.text.notation.scanner import split_outside
 
 HIGHEST = 9
@@ -43,6 +44,12 @@ class Cast(Struct, frozen=True, kw_only=True):
     targets: int | None = None
     timing: str = ""
     """In place of its own."""
+    if_needed: bool = False
+    """A spell that moves is cast only if its caster cannot move it to the target."""
+
+    @property
+    def moves(self) -> bool:
+        return "moves" in self.form.marks and (self.again or self.if_needed)
 
     @property
     def form(self) -> Form:
@@ -62,9 +69,9 @@ class Cast(Struct, frozen=True, kw_only=True):
     @property
     def state(self) -> str:
         """What its caster has while it lasts. A numeral keeps the slot, for when it is used again."""
-        name = re.sub("[/']", lambda mark: " " if mark[0] == "/" else "", self.spell.name.lower())
+        name = active(self.spell.name)
         is_raised = self.steps and any(form.again and _SCALES.search(form.turn) for form in self.spell.forms)
-        return f"{name} active {_NUMERALS[self.level]}" if is_raised else f"{name} active"
+        return f"{name} {_NUMERALS[self.level]}" if is_raised else name
 
 
 def lines(cast: Cast) -> list[list[str]]:
@@ -76,7 +83,7 @@ def lines(cast: Cast) -> list[list[str]]:
     if not form.turn or form.is_note:
         note = written[0][0] or f'assumed "{spell.name} changes no number here."'
         written = [[_lasting(cast), "self", note]]
-    elif _needs_remembering(cast, written):
+    elif not cast.moves and _needs_remembering(cast, written):
         written.append([_lasting(cast), "self"])
     targets, is_capped = cast.targets or targets_of(cast), _is_capped(form)
     for place, line in enumerate(written):
@@ -136,10 +143,10 @@ def _lasting(cast: Cast) -> str:
 
 def _opening(cast: Cast) -> list[str]:
     spell, form = cast.spell, cast.form
-    clauses = [cast.timing or _TIMINGS.get(form.again if cast.again else spell.time, "")]
+    clauses = [cast.timing or _TIMINGS.get(form.again if cast.again else spell.time, ""), MOVES * cast.moves]
     if cast.again:
         clauses.append(f"if {cast.state}")
-    elif form.again:
+    elif form.again and not cast.moves:
         clauses.append(f"assumed \"This casts {spell.name}. To use it on a later turn, add 'again'.\"")
     if not cast.option and len(spell.options) > 1:
         others = [option for option in spell.options if option != form.options[0]]

@@ -25,7 +25,7 @@ class Form(Struct, frozen=True):
     marks: frozenset[str]
     """`aside`: not for a caster to pick unasked. `weapon`: a weapon attack. `fleeting`: over once it is cast.
 
-    `any`: it takes any number of targets, though it has no area.
+    `any`: it takes any number of targets, though it has no area. `moves`: used again, it goes to a new target.
     """
 
     @property

@@ -149,7 +149,7 @@ def _take_rulings(table: FightTable, action: HitAction, deed: Deed, one: Combata
 
 
 def _victims(deed: Deed, order: list[Combatant]) -> list[tuple[int, ...]]:
-    count = sum(attack.count for attack in deed.turn.attacks)
+    count = sum(attack.count for attack in deed.turn.attacks if attack.takes_a_target) or 1
     if len(order) > count:
         raise HitmathError(
             f"That is {len(order)} targets for {count} attack{'s' if count > 1 else ''} to be split among."

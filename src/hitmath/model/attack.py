@@ -26,6 +26,8 @@ JOINED = "same hit"
 """The flag of a line that adds to the turn's first hit, and is no hit of its own."""
 SHARING = "same uses"
 """The flag of a line that spends the uses or the recharge of the line before it."""
+MOVES = "moves"
+"""The flag of a line whose effect goes on to a new target for free, once the last one has dropped."""
 IMMUNE_TO = "immune to "
 ROLLED = "rolled"
 """The flag of an attack whose `to_hit` is the total that the table rolled."""
@@ -227,6 +229,11 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
         if "self" in self.flags or "ally" in self.flags:
             return True
         return bool(self.damage) and all(damage.when in GAINS for damage in self.damage)
+
+    @property
+    def takes_a_target(self) -> bool:
+        """Of its own, when a turn is split among several. A mark goes on that of the attack after it."""
+        return self.flags.isdisjoint(("self", MOVES))
 
     @property
     def saves(self) -> list[Save]:

@@ -31,10 +31,10 @@ class Boon(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
     kind: Literal[
         "each roll", "one roll", "highest damage", "reroll", "half on save", "half on miss",
-        "more healing", "highest healing", "shared healing",
+        "more healing", "highest healing", "shared healing", "mark die",
     ]  # fmt: skip
     amount: int = 0
-    """For healing, it comes on top of the slot's level. For a reroll, it is the most dice."""
+    """For healing, it comes on top of the slot's level. For a reroll, it is the most dice. A die has so many sides."""
     spells: tuple[str, ...] = ()
     """Those that it changes, if not all."""
     cantrips: bool = False

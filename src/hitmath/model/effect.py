@@ -78,6 +78,11 @@ class Duration(Struct, frozen=True):
 UNTIL_ENDED = Duration()
 
 
+def active(name: str) -> str:
+    """The state that the caster of a spell has while it lasts."""
+    return name.lower().replace("'", "").replace("/", " ") + " active"
+
+
 class Effect(Struct, frozen=True, cache_hash=True):
     """`paralyzed (save ends)`, `ongoing 1d6 fire`, `drain`, `bless {+1d4 to hit} (concentration)`."""
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hitmath.errors import listed
 from hitmath.rules.body import Body
-from hitmath.rules.conditions import EXHAUSTION, exhaustion_level
+from hitmath.rules.conditions import EXHAUSTION, HELD_FAST, exhaustion_level
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEX
 from hitmath.rules.scene import Event
@@ -51,7 +51,9 @@ def ending(effect: Lasting, names: Mapping[int, str]) -> str:
     if effect.held:
         limits.append(f"while {names.get(effect.by or 0, 'its caster')} concentrates")
     if effect.gripped:
-        limits.append(f"until {names.get(effect.by or 0, 'its captor')} lets go or drops")
+        holds = any(state in f"{effect.name} {effect.grants}" for state in HELD_FAST)
+        whose = names.get(effect.by or 0, "its captor" if holds else "its source")
+        limits.append(f"until {whose} {'lets go or drops' if holds else 'drops or is incapacitated'}")
     if effect.fragile:
         limits.append("until it takes damage")
     if effect.peaceful:

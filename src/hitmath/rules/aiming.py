@@ -12,7 +12,7 @@ from hitmath.model.attack import JOINED, ROLLED, Attack
 from hitmath.model.defense import Defense
 from hitmath.model.dice import bounds
 from hitmath.model.effect import Effect, Save
-from hitmath.rules import checks, hindrances, reactions, spending, targets, wounds
+from hitmath.rules import checks, hindrances, reactions, sides, spending, targets, wounds
 from hitmath.rules.conditions import BLINDED, COVER, GRAPPLED, INVISIBLE, RAGING
 from hitmath.rules.damage.critical import immune_to_criticals
 from hitmath.rules.damage.facts import Facts, facts_of, reach_of
@@ -21,7 +21,7 @@ from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEX, begin, end, end_with_roll, immunity_to, is_mark_of, lasting, pile_on
 from hitmath.rules.guard import ON_ITS_ATTACKS, UNGUARDED, Guard, is_modifier
 from hitmath.rules.lines import Line
-from hitmath.rules.saves import due_from, make_saves, steadiness
+from hitmath.rules.saves import due_from, idle_in, make_saves, steadiness
 from hitmath.rules.scene import Scene
 from hitmath.rules.sheet import doubt_about
 from hitmath.rules.status import Lasting, Progress, Use
@@ -61,7 +61,8 @@ class Aiming:
         if self.own.waits_for_wounds:
             self.own = wounds.guard_of(scene, who, attacking=True)
         self.met = scene.statuses[victim].outward
-        self.told = scene.aims_at(victim)
+        told = scene.aims_at(victim)
+        self.told = replace(told, outcome=None) if told.outcome and sides.marks(scene.rules, self.attack) else told
         facts = facts_of(scene.rules, self.attack)
         self.tags = _tags_from(self.own, facts) if self.own.modifies else frozenset()
         if self.tags:
@@ -320,8 +321,7 @@ class Aiming:
         spends = line.once or line.limited
         gone: frozenset[int] = frozenset()
         if spends:
-            unsuited = targets.unsuited(scene, self.attack, self.victim)
-            gone = spending.left_out(scene, self.who, line, self._states(), unsuited)
+            gone = spending.left_out(scene, self.who, line, self._states(), idle_in(scene, self.attack, self.victim))
         saves, refund = (
             ((), 0) if outcome == "miss" else make_saves(scene, self.victim, self.attack, self.told.saved, gone, earned)
         )

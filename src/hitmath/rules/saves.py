@@ -72,6 +72,17 @@ def make_saves(
     return tuple(results), refund
 
 
+def idle_in(scene: Scene, attack: Attack, victim: int) -> set[int]:
+    """The places of the clauses that are not for this target. Nobody pays for a save with nothing at stake."""
+    lasting = {effect.name for effect in scene.statuses[victim].effects if effect.turns != 0}
+    return targets.unsuited(scene, attack, victim) | {
+        place
+        for place, clause in enumerate(attack.damage)
+        if clause.cost and clause.effects and not clause.parts
+        if all(one.name in lasting or scene.guard(victim).stops(one.name) for one in clause.effects)
+    }
+
+
 def _only_deepens(guard: Guard, clause: Damage) -> bool:
     """Whether all that is at stake is a wound which the creature has."""
     return not clause.parts and all(one.deepens and one.name in guard.states for one in clause.effects)

@@ -228,6 +228,11 @@ class Scene:
         """Whether it pays again for an effect that it still has. Whoever is told to does."""
         return True
 
+    def holds_another(self, who: int) -> bool:
+        """Whether it concentrates on an effect on anyone else who has not dropped."""
+        standing = [status for other, status in self.statuses.items() if other != who and not status.has_fallen]
+        return any(effect.held and effect.by == who for status in standing for effect in status.effects)
+
     def aims_at(self, victim: int) -> Told:
         """An attack on this creature begins. What has the table settled about it?"""
         return NOTHING_TOLD

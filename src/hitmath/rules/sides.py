@@ -8,6 +8,7 @@ from hitmath.rules import dying
 from hitmath.rules.conditions import CONCENTRATING, DEAD, ZERO_HP
 from hitmath.rules.damage.facts import facts_of, reach_of
 from hitmath.rules.editions import Ruleset
+from hitmath.rules.effects import grants
 from hitmath.rules.guard import Guard
 from hitmath.rules.hindrances import ONE_ACTION
 from hitmath.rules.scene import Scene
@@ -44,13 +45,9 @@ _LIMITS = {
 """Those that no attack on its bearer has a say in."""
 
 
-def is_fallen(status: Status) -> bool:
-    return status.dead or status.depth in EMPTIED or status.passed_out
-
-
 def look_of(sheet: Sheet, status: Status) -> Look:
     guard = sheet.guard(status)
-    fallen = is_fallen(status)
+    fallen = status.has_fallen
     knocked_out = status.depth not in EMPTIED and guard.has("regeneration")
     recovers = knocked_out or (dying.comes_back(sheet.rules, guard) and not status.stopped)
     return Look(
@@ -100,6 +97,12 @@ def as_itself(sheet: Sheet, status: Status, before: Status) -> Status:
 
 def needs_concentration(attack: Attack) -> bool:
     return any(effect.lasts.concentration for effect in attack.effects)
+
+
+def marks(rules: Ruleset, attack: Attack) -> bool:
+    """Whether it only adds to its maker's later hits, and so goes where those will."""
+    is_sure = attack.to_hit is None and not attack.damage
+    return is_sure and any(grants(rules, effect, "marked") for effect in attack.always)
 
 
 def is_melee(rules: Ruleset, attack: Attack) -> bool:

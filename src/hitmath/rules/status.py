@@ -132,6 +132,10 @@ class Status(_Value, frozen=True):
         return self.depth not in _AWAKE and not self.rising and not self.dead
 
     @property
+    def has_fallen(self) -> bool:
+        return self.dead or self.depth in EMPTIED or self.passed_out
+
+    @property
     def outward(self) -> "Status":
         """What of it makes its guard."""
         return Status(self.depth, effects=self.effects) if self.passed_out else Status(effects=self.effects)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitmath.model.attack import GAINS, Attack, Damage, Part
+from hitmath.model.attack import GAINS, MOVES, Attack, Damage, Part
 from hitmath.model.defense import Defense
 from hitmath.model.dice import add
 from hitmath.model.effect import Effect, Save
 from hitmath.model.words import UNTYPED
-from hitmath.rules import checks, dying, effects, trials
+from hitmath.rules import checks, dying, effects, marks, trials
 from hitmath.rules.body import Absorb, AbsorbAsTemporary, GrantTemporary, Harm, Heal, Leech, RaiseMaximum
 from hitmath.rules.checks import LEGENDARY
 from hitmath.rules.conditions import CONCENTRATING, DEAD, RAGING, ZERO_HP
@@ -26,7 +26,7 @@ from hitmath.rules.status import EMPTIED, Lasting, Progress, Status, Use
 
 _PLAIN = Attack()
 _REGAINED = "regain"
-_ON_LANDING = frozenset((*dying.AT_ZERO, "revives", "stabilizes", "regain half", "regain drained"))
+_ON_LANDING = frozenset((*dying.AT_ZERO, "revives", "stabilizes", "regain half", "regain drained", MOVES))
 
 
 class Strike(Struct, frozen=True, cache_hash=True):
@@ -174,6 +174,8 @@ def _bring(scene: Scene, strike: Strike, effect: Effect, lasting: Lasting, spare
         dying.slay(scene, who)
     elif effect.name == ZERO_HP:
         dying.drop(scene, who)
+    elif MOVES in strike.line.flags:
+        begin(scene, who, marks.as_kept(scene, strike.by, lasting))
     else:
         pile_on(scene, who, lasting, effect.stacks)
 

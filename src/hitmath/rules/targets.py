@@ -72,6 +72,9 @@ def of(scene: Scene, who: int, line: Line, victims: Sequence[int], weighed: bool
         if immune:
             scene.assume("A target that has saved against it is safe from it.")
         living = [victim for victim in living if victim not in immune]
+    if line.attack.helps and who in living and _has_it_built_in(scene, who, line.attack):
+        scene.assume(f"Its maker's own numbers already count {line.attack.always[0].name}.")
+        living.remove(who)
     if not line.gated:
         return living
     hits = (scene.statuses[who].progress or Progress()).earlier_hits
@@ -81,6 +84,12 @@ def of(scene: Scene, who: int, line: Line, victims: Sequence[int], weighed: bool
     if line.attack.is_choosy:
         return [one for one in living if _suits(scene, who, line, one) and (weighed or _is_low(scene, line, one))]
     return living
+
+
+def _has_it_built_in(scene: Scene, who: int, attack: Attack) -> bool:
+    """A sheet that counts an effect among its numbers is immune to it."""
+    gives = attack.always and not attack.damage
+    return bool(gives) and all(effect.grants and scene.guard(who).stops(effect.name) for effect in attack.always)
 
 
 def save_flags(scene: Scene, victim: int, attack: Attack) -> frozenset[str]:

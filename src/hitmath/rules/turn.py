@@ -12,7 +12,7 @@ from hitmath.errors import HitmathError
 from hitmath.model.attack import Attack
 from hitmath.model.defense import Defense
 from hitmath.model.effect import Save
-from hitmath.rules import checks, dying, effects, hindrances, spending, targets, trials
+from hitmath.rules import checks, dying, effects, hindrances, marks, spending, targets, trials
 from hitmath.rules.aiming import Aiming
 from hitmath.rules.conditions import CONCENTRATING, INCAPACITATED, RAGING, UNCONSCIOUS
 from hitmath.rules.damage.shape import Landing
@@ -129,7 +129,10 @@ class Open(_Acting, frozen=True):
         missed = missed or ("if kill" in flags and not progress.killed)
         unpaid = progress.unpaid and "likewise" in flags
         made = not (stood_down or missed or unpaid) and bool(self.living(scene))
-        if made and self._is_in_force(scene) and not scene.renews(who):
+        if made and (way := marks.way_of(scene, who, line.attack, self.victims)) != "cast":
+            if made := way == "move":
+                marks.lift(scene, who)
+        elif made and self._is_in_force(scene) and not scene.renews(who):
             made = False
         elif made and spending.is_spent(scene, who, line) and not self.free:
             scene.tell(Event("spent", who, line.name))
@@ -169,6 +172,7 @@ class Open(_Acting, frozen=True):
             is_one_spell = "likewise" in self.line.attack.flags and CONCENTRATING in scene.guard(self.who).states
             if not (is_one_spell and progress.made):
                 effects.concentrate(scene, self.who)
+        marks.cast(scene, self.who, self.line.attack)
 
 
 class Swing(_Acting, frozen=True):
@@ -240,7 +244,7 @@ def acting(
     steps, number = [], 0
     for attack, line in zip(attacks, lines, strict=True):
         own = [victims[min(place, len(victims) - 1)] for place in range(number, number + attack.count)]
-        number += attack.count
+        number += attack.count * attack.takes_a_target
         weighed = False
         if line.gated:
             everyone = tuple(dict.fromkeys(victim for some in own for victim in some))

@@ -147,6 +147,8 @@ class Arm:
             found.append("on hit 1d8 radiant")
         if hero.has("Divine Strike"):
             found.append(f"once {at(hero.levels['cleric'], {8: 1, 14: 2})}d8 radiant")
+        if hero.has("Precise Hunter"):
+            found.append("advantage if hunter's mark")
         if hero.has("Colossus Slayer"):
             found += ["once 1d8", 'assumed "The target is taken to be wounded, for Colossus Slayer."']
         if self.is_sneaky and (dice := sneak_attack_dice(hero) - forgone) > 0:

@@ -42,9 +42,7 @@ def build(sheet: Character, revised: bool) -> Creature:
     slots = spellbook.give_slots(hero)
     casting = spellbook.casting_of(hero)
     martial.smites(hero, slots, arms[0])
-    if any("hunters mark" in map(key, one.spells) for one in casting):
-        martial.marked_attack(hero, slots, arms[0])
-    spellbook.give_actions(hero, casting, slots)
+    spellbook.give_actions(hero, casting, slots, arms[0])
     ac = _armor_class(hero, arms[0], casting) if sheet.ac is None else sheet.ac
     own = set(map(key, sheet.actions))
     hp = _hit_points(hero) if sheet.hp is None else whole_number("hp", sheet.hp, 1, limits.NUMBER)

@@ -15,7 +15,6 @@ class Feature(Struct, frozen=True):
 
 _F = Feature
 _ALL = "Not played."
-_MARKED = "It counts in Marked Attack, and not when the spell is cast by name."
 
 OF_CLASS = {
     "barbarian": (
@@ -122,7 +121,7 @@ OF_CLASS = {
         _F("Restoring Touch", 0, 14),
     ),
     "ranger": (
-        _F("Favored Enemy", 0, 1, _MARKED),
+        _F("Favored Enemy", 0, 1, "It pays for Marked Attack, and not for the spell when that is cast by name."),
         _F("Weapon Mastery", 0, 1),
         _F("Fighting Style", 2, 2),
         _F("Extra Attack", 5, 5),
@@ -130,11 +129,11 @@ OF_CLASS = {
         _F("Relentless Hunter", 0, 13, _ALL),
         _F("Vanish", 14, 0, needs_a_map=True),
         _F("Nature's Veil", 0, 14),
-        _F("Precise Hunter", 0, 17, _MARKED),
+        _F("Precise Hunter", 0, 17, "Another hunter's mark counts too."),
         _F("Feral Senses", 18, 0, _ALL),
         _F("Feral Senses", 0, 18, "It finds the invisible, but does not make up for being blinded."),
         _F("Foe Slayer", 20, 0, "It adds only to damage."),
-        _F("Foe Slayer", 0, 20, _MARKED),
+        _F("Foe Slayer", 0, 20),
     ),
     "rogue": (
         _F("Sneak Attack", 1, 1),

@@ -120,7 +120,7 @@ def monk(hero: Hero, level: int, has: Features, arm: Arm) -> None:
     if "Flurry of Blows" in has:
         actions["Flurry of Blows"] = whole_turn(flurry=True)
     if "Stunning Strike" in has and (arm.is_a_monks if hero.revised else not arm.ranged):
-        terms = f"{_NEXT_TURN} ({cost}, once)" if hero.revised else f"(until your next turn ends) ({cost}, once)"
+        terms = f"{_NEXT_TURN} ({cost}, once)" if hero.revised else f"(until your next turn ends) ({cost})"
         actions["Stunning Strike"] = whole_turn(f"DC {dc} con or stunned {terms}", flurry="Flurry of Blows" in has)
     if "Patient Defense" in has:
         shielded = f"temp hp 2d{die}" if "Heightened Focus" in has else ""
@@ -301,18 +301,3 @@ def ranger(hero: Hero, level: int, has: Features, arm: Arm) -> None:
         actions["Foe Slayer"] = arm.action(f"once {hero.modifiers['wis']}", note)
     if "Superior Hunter's Defense" in has:
         hero.defenses.append("reaction superior defense {resistance (all)}")
-
-
-def marked_attack(hero: Hero, slots: list[int], arm: Arm) -> None:
-    """The mark moves to each new target, so it is written as an effect on the hunter."""
-    if hero.has("Favored Enemy"):
-        cost = hero.pool(at(hero.levels["ranger"], {1: 2, 5: 3, 9: 4, 13: 5, 17: 6}), "favored enemy")
-    elif slots:
-        cost = f"costs slot {slots[0]}"
-    else:
-        return
-    die = "1d10" if hero.has("Foe Slayer") and hero.revised else "1d6"
-    mark = f"on hit {die} magic force" if hero.revised else f"on hit {die} (weapon)"
-    grants = turn(mark, "advantage" if hero.has("Precise Hunter") else "")
-    hunting = f"always hunting {{{grants}}} (concentration, 1 hour), self, {ALSO_BONUS}, {cost}"
-    hero.actions["Marked Attack"] = turn(hunting, arm.action())

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
 from hitmath.content import casts, spells
 from hitmath.content.boons import improved
+from hitmath.content.classes.arms import Arm
 from hitmath.content.classes.hero import Hero, clauses, turn
 from hitmath.content.classes.tables import ARCANA, CLASSES, EVOCATIONS, PACT_LEVEL, PACT_SLOTS, SLOTS, SPELLS, at
 from hitmath.content.names import choices, key
@@ -113,6 +115,8 @@ def _boons(hero: Hero, name: str) -> Iterator[Boon]:
     if hero.has("Potent Cantrip"):
         yield Boon("half on save", cantrips=True)
         yield from [Boon("half on miss", cantrips=True)] if hero.revised else ()
+    if hero.has("Foe Slayer") and hero.revised:
+        yield Boon("mark die", 10, spells=("hunters mark",))
     if hero.has("Supreme Healing"):
         yield Boon("highest healing")
     if hero.has("Disciple of Life"):
@@ -137,20 +141,20 @@ class _Caster:
         self.hero, self.castings = hero, castings
 
     def knows(self, name: str) -> bool:
-        return any(name in one.spells for one in self.castings)
+        return any(key(name) in map(key, one.spells) for one in self.castings)
 
-    def cast(self, name: str, *more: str, boon: Boon | None = None) -> str:
-        """At its own level, with `more` on its first line."""
+    def cast(self, name: str, *more: str, boon: Boon | None = None, **fields: Any) -> str:
+        """With `more` on its first line. `fields` are those of its `Cast`."""
         spell = _spell(self.hero, name)
         casting = next((one for one in self.castings if key(name) in map(key, one.spells)), self.castings[0])
         numbers = {"dc": casting.dc, "modifier": casting.modifier, "caster_level": casting.caster_level}
         cast = replace(casts.Cast(spell=spell, level=spell.level, to_hit=f"{casting.to_hit:+} to hit"), **numbers)
-        first, *rest = casts.lines(cast)
+        first, *rest = casts.lines(replace(cast, **fields))
         plain = parse_turn(turn(clauses(*first, *more), *[clauses(*line) for line in rest]))
         return str(improved(plain, spell, spell.level, (*casting.boons, boon) if boon else casting.boons))
 
 
-def give_actions(hero: Hero, castings: tuple[Casting, ...], slots: list[int]) -> None:
+def give_actions(hero: Hero, castings: tuple[Casting, ...], slots: list[int], arm: Arm) -> None:
     caster, actions, sheet = _Caster(hero, castings), hero.actions, hero.sheet
     if sheet.cantrip and _spell(hero, sheet.cantrip).level:
         raise HitmathError(f"cantrip names {quote(sheet.cantrip)}, which is no cantrip.")
@@ -161,15 +165,28 @@ def give_actions(hero: Hero, castings: tuple[Casting, ...], slots: list[int]) ->
         actions["Attack"] = caster.cast(cantrip)
     if hero.has("Hurl Through Hell"):
         _hurl_through_hell(hero)
-    if hero.revised and caster.knows("hex") and slots:
-        hexing = "always hexing {on hit 1d6 magic necrotic} (concentration, 1 hour), self, with bonus action"
-        actions["Cursed Attack"] = turn(f"{hexing}, costs slot {slots[0]}", actions["Attack"])
+    _marked_attacks(caster, slots, arm)
     if castings and hero.has("Metamagic"):
         _metamagic(caster)
     if castings and hero.has("Divine Intervention") and hero.revised:
         actions["Divine Intervention"] = caster.cast("flame strike", hero.pool(1, "divine intervention"))
     if castings:
         _wizardry(caster)
+
+
+def _marked_attacks(caster: _Caster, slots: list[int], arm: Arm) -> None:
+    hero, lowest = caster.hero, min(slots, default=0)
+
+    def mark(name: str, cost: str = f"costs slot {lowest}", level: int = lowest) -> str:
+        return caster.cast(name, cost, level=level, timing="with bonus action", if_needed=True)
+
+    if caster.knows("hunter's mark") and hero.has("Favored Enemy"):
+        cost = hero.pool(at(hero.levels["ranger"], {1: 2, 5: 3, 9: 4, 13: 5, 17: 6}), "favored enemy")
+        hero.actions["Marked Attack"] = turn(mark("hunter's mark", cost, 1), arm.action())
+    elif caster.knows("hunter's mark") and slots:
+        hero.actions["Marked Attack"] = turn(mark("hunter's mark"), arm.action())
+    if caster.knows("hex") and slots:
+        hero.actions["Cursed Attack"] = turn(mark("hex"), hero.actions["Attack"])
 
 
 def _hurl_through_hell(hero: Hero) -> None:

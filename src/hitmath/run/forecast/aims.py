@@ -54,7 +54,7 @@ class Aims:
     def of(self, kind: Kind, attack: Attack) -> Aim:
         if (aim := self._known.get((kind, attack))) is None:
             side, mends = kind.side if attack.helps else 1 - kind.side, attack.helps and sides.restores(attack)
-            hinders = not mends and not Turn((attack,)).deals_damage
+            hinders = not mends and not Turn((attack,)).deals_damage and not sides.marks(self.roster.rules, attack)
             is_melee = sides.is_melee(self.roster.rules, attack)
             aim = self._known[kind, attack] = Aim(len(self.all), kind, attack, side, mends, hinders, is_melee)
             self.all.append(aim)

@@ -6,7 +6,7 @@ from math import inf
 
 from msgspec import Struct
 
-from hitmath.model.attack import Turn
+from hitmath.model.attack import MOVES, Turn
 from hitmath.rules import sides, spending
 from hitmath.run.forecast.aims import LAST_RESORT, PREFERRED, Aim, Aims, First, Tactic
 from hitmath.run.forecast.arrays import Memo
@@ -64,7 +64,7 @@ class Policy:
         return self.cards.given(kind).union([option.turn.attacks[0].only_if for option in kind.options])
 
     def turn(self, scene: Rehearsal) -> list[Option]:
-        """Its action, its bonus action and its free actions. What helps comes first."""
+        """Its action, its bonus action and its free actions. What helps or marks comes first."""
         view = _View(self, scene)
         action, bonus = view.ordered() or view.best(ACTION), view.best(BONUS)
         if action and bonus and sides.has_one_action(scene.guard(scene.actor)):
@@ -78,7 +78,10 @@ class Policy:
         for card in self.cards.ranked(view.kind, FREE):
             if not any(card.claims & other.claims for other in chosen) and view.worth(card) > _TRIFLE:
                 chosen.append(card)
-        return [card.option for card in sorted(chosen, key=lambda card: not card.turn.attacks[0].helps)]
+        return [card.option for card in sorted(chosen, key=lambda card: not self._prepares(card))]
+
+    def _prepares(self, card: Card) -> bool:
+        return card.turn.attacks[0].helps or sides.marks(self.roster.rules, card.turn.attacks[0])
 
     def legendary(self, scene: Rehearsal) -> list[Option]:
         choice = _View(self, scene).best(LEGENDARY)
@@ -153,7 +156,7 @@ class _View:
         return best
 
     def worth(self, card: Card, to_beat: float = 0.0) -> float:
-        if card.concentrates and self.is_concentrating:
+        if card.concentrates and self.is_concentrating and not self._may_move(card):
             return 0.0
         if card.mends:
             return self._mending(card, to_beat)
@@ -164,6 +167,10 @@ class _View:
         if all("self" in attack.flags for attack in turn.attacks):
             return self._for_itself(card, turn, self.appraiser.crowd[self.foes]) / card.price
         return self._on_others(card, turn) / card.price
+
+    def _may_move(self, card: Card) -> bool:
+        moves = MOVES in card.turn.attacks[0].flags and card.only_if in self.states
+        return moves and not self.scene.holds_another(self.who)
 
     def _ask(self, question: Question, answers: int, likeliest: int = 0, detail: int = 0) -> int:
         if (answer := self._answers.get(key := (question, detail))) is None:

@@ -40,6 +40,16 @@ class Holds(Question, frozen=True):
         return self.fact.holds(self.kind.creature, asked.harm(), asked.state.body(asked.cells))
 
 
+class HoldsAnother(Question, frozen=True):
+    """Whether anyone else who has not dropped has an effect that it concentrates on."""
+
+    def answers(self, asked: Asked) -> Any:
+        state, tokens = asked.state, asked.state.rows(asked.state.token)[asked.lanes]
+        held = state.tokens.waits["stops concentrating"].array[tokens, asked.who[:, None]]
+        held[np.arange(len(held)), asked.who] = False
+        return (held & ~state.tokens.fallen.array[tokens]).any(1)
+
+
 class Total(Question, frozen=True):
     """The damage of the hit that is landing, less the least that it could be."""
 

@@ -10,10 +10,9 @@ from hitmath.model.attack import Attack
 from hitmath.rules import turn
 from hitmath.rules.body import DEPTHS, NO_HARM, Body, Change
 from hitmath.rules.scene import Due, Event, Fact, News, NewsKind, Roll, Scene
-from hitmath.rules.sides import is_fallen
 from hitmath.rules.status import FRESH, Depth, Status, Use
 from hitmath.rules.strikes import Strike, land
-from hitmath.run.forecast.questions import Applies, Holds, Question, Rolls, Total
+from hitmath.run.forecast.questions import Applies, Holds, HoldsAnother, Question, Rolls, Total
 from hitmath.run.forecast.roster import Kind
 from hitmath.run.forecast.trees import DAMAGE, LEAF, QUESTION, ROLL, SPENT, THE_ACTOR, THE_TARGET, Draw, Trees
 
@@ -113,7 +112,7 @@ class Rehearsal(Scene):
                 self._deal(strike, strike.due.attack if strike.due else _NO_ATTACK)
 
     def finish(self) -> None:
-        if risen := [who for who in self._fell if not is_fallen(self.statuses[who])]:
+        if risen := [who for who in self._fell if not self.statuses[who].has_fallen]:
             self.chores = replace(self.chores, fell=tuple(sorted(map(self._is_target, risen))))
         self._add(0, LEAF)
 
@@ -128,7 +127,7 @@ class Rehearsal(Scene):
         land(self, strike, dealt)
         for outsider in self.statuses.keys() - self.kinds.keys():
             del self.statuses[outsider]
-        if not draw.is_harmless and is_fallen(self.statuses[strike.victim]):
+        if not draw.is_harmless and self.statuses[strike.victim].has_fallen:
             self._fell.add(strike.victim)
 
     def _dealer(self, strike: Strike) -> int:
@@ -212,6 +211,9 @@ class Rehearsal(Scene):
 
     def renews(self, who: int) -> bool:
         return False
+
+    def holds_another(self, who: int) -> bool:
+        return bool(self.ask(HoldsAnother(), who))
 
     def has_spent(self, who: int, name: str, count: int = 1) -> bool:
         """A lane's counters are as the rule found them, so what it has spent since is taken off."""

@@ -13,6 +13,7 @@ from hitmath.model.attack import (
     IMMUNE_TO,
     INSTEAD,
     JOINED,
+    MOVES,
     ROLLED,
     SHARING,
     Boost,
@@ -43,7 +44,7 @@ FLAGS = (
     *ADVANTAGES,
     *("lucky", "auto crit", "save advantage", "save disadvantage", "no advantage", "ignore cover", "stopped by shield"),
     *("vex", "if hit", "if crit", "if kill", "otherwise", "likewise"),
-    *(*HITS_NEEDED, ANOTHER, JOINED, SHARING, "vex on miss", "vex on crit", "half on miss"),
+    *(*HITS_NEEDED, ANOTHER, JOINED, MOVES, SHARING, "vex on miss", "vex on crit", "half on miss"),
     *(
         "self",
         "ally",
