@@ -53,3 +53,90 @@ def test_a_caster_concentrates_after_a_rest_only_if_its_spell_goes_on(spell, sav
     fight.hit(f"wiz: {spell}", "ogre", saved=saved)
     view = fight.do("rest", length="short")
     assert ("concentrating" in view["Wiz"].states, bool(view["Ogre"].effects)) == (goes_on, goes_on)
+
+
+def dice_on(fight, attack, target):
+    return len(fight.hit(attack, target, outcome="hit").result.hits[0].rolls)
+
+
+def left(fight, name, pool):
+    return next(one.left for one in fight.show()[name].pools if one.name == pool)
+
+
+MARKERS = [
+    (OLD, "ranger 2", "marked attack", "longbow", "slot 1"),
+    (NEW, "ranger 2", "marked attack", "longbow", "favored enemy"),
+    (NEW, "warlock 2", "cursed attack", "dagger", "slot 1"),
+]
+
+
+@pytest.mark.parametrize(("rules", "hero", "marking", "plain", "pool"), MARKERS)
+def test_a_mark_is_on_one_target_and_is_paid_for_once(rules, hero, marking, plain, pool):
+    fight = fight_of(rules, Hero=hero, One="hill giant", Two="hill giant", Three="hill giant")
+    fight.hit(f"hero: {marking}", "one", outcome="miss")
+    assert [dice_on(fight, f"hero: {plain}", one) for one in ("one", "two")] == [2, 1]
+    fight.hit(f"hero: {marking}", "one", outcome="hit")
+    fight.hit("500 force", "one")
+    fight.hit(f"hero: {marking}", "two", outcome="miss")
+    assert (dice_on(fight, f"hero: {plain}", "two"), left(fight, "Hero", pool)) == (2, 1)
+    fight.hit(f"hero: {marking}", "three", outcome="miss")
+    assert [dice_on(fight, f"hero: {plain}", one) for one in ("two", "three")] == [1, 2]
+    assert left(fight, "Hero", pool) == 0
+
+
+def test_a_mark_leaves_the_fallen_and_keeps_the_time_of_its_casting():
+    fight = fight_of(NEW, Wiz="warlock 3", Troll="troll", Ogre="ogre")
+    fight.hit("wiz: hex", "troll")
+    fight.do("rest", length="short")
+    fight.hit("94 force", "troll")
+    view = fight.hit("wiz: hex, again", "ogre")
+    assert (effects_of(view, "Troll"), effects_of(view, "Ogre")) == ([], ["hex"])
+    assert f"{3 * HOUR:,} more rounds" in view.result.events[-1]
+
+
+def test_a_mark_lasts_from_fight_to_fight_until_its_time_is_up():
+    def means(**day):
+        return hitmath.sweep(["ranger 2: marked attack"], [{"ac": 10}], rules=OLD, **day)[0].mean_per_round
+
+    assert means(fights=6) == pytest.approx(means())
+
+
+def test_a_rangers_features_go_with_the_spell_by_name():
+    assert "marked 1d10 force" in hitmath.spell("hunter's mark", caster="ranger 20", rules=NEW).turn
+    plain, marked = (
+        hitmath.odds(f"ranger 17: {turn}", {"ac": 22}, rules=NEW).pmf[0] for turn in ("attack", "marked attack")
+    )
+    assert (plain, marked) == pytest.approx((0.4**2, 0.4**4))
+
+
+def test_a_forecast_moves_the_mark_for_free():
+    dummy = {"name": "Dummy", "hp": 30, "ac": 1, "count": 6, "actions": {"wait": "always watched"}}
+    (ranger, *_) = hitmath.forecast(["ranger 2"], [dummy], rules=OLD, fights=200, seed=1).combatants
+    assert (ranger.uses_left["slot 1"].left, ranger.did["Marked Attack"]) == (1, 1)
+    assert ranger.did["Hunter's Mark (again)"] == 5
+
+
+@pytest.mark.parametrize(("hero", "turn"), [("barbarian 5", "reckless attack"), ("ranger 5", "marked attack")])
+def test_a_line_before_the_attacks_takes_no_target_of_a_split(hero, turn):
+    fight = fight_of(OLD, Ulf=hero, One="hill giant", Two="hill giant")
+    view = fight.hit(f"ulf: {turn}", "one", "two", outcome="hit", split=True)
+    assert all(view[name].hp < view[name].max_hp for name in ("One", "Two"))
+
+
+@pytest.mark.parametrize(("rules", "pool", "stunned", "spent"), [(OLD, "ki", True, 2), (NEW, "focus", False, 1)])
+def test_only_a_2014_monk_tries_to_stun_again_in_a_turn(rules, pool, stunned, spent):
+    fight = fight_of(rules, Mo="monk 17", Giant="hill giant")
+    for saved in (True, False, False):
+        view = fight.hit("mo: stunning strike #1", "giant", outcome="hit", saved=saved)
+    assert ("stunned" in view["Giant"].states, 17 - left(fight, "Mo", pool)) == (stunned, spent)
+
+
+def test_a_sweep_says_when_it_cannot_follow_an_attackers_wounds():
+    (row,) = hitmath.sweep(["monk 11: stunning strike"], ["azer"], rules=OLD)
+    assert "never to drop" in row["assumed"]
+
+
+def test_an_aura_reads_as_one():
+    view = fight_of(OLD, Pal="paladin 6", Fi="fighter 6").hit("pal: aura of protection", "pal", "fi")
+    assert [one.name for one in view.result.hits] == ["Fi"]
+    assert "Fi has aura of protection, until Pal drops or is incapacitated." in view.result.events

@@ -206,8 +206,23 @@ class _Build:
         self.rounds, self.keys, self.day = rounds, keys, day
         self.assumed = [*day.assumed, *notes.party_notes(party)]
         self.unread = "\n".join(note for attack in party.attacks for note in attack.unread)
+        self._unhurt: _Build | None = None
 
     def fill(self, batch: Batch) -> None:
+        """Once its attackers' wounds have been too much to follow, they never drop against those who strike back."""
+        strikes_back, left = batch.foe.sheet.guard(batch.foe.status).has("retaliate"), self.work.left
+        try:
+            return (self._unhurt if strikes_back and self._unhurt else self)._fill(batch)
+        except LimitError:
+            if self._unhurt or not strikes_back or not any(one.body for one in self.party.attackers):
+                raise
+        turns = [(Turn(one.attacks), replace(one.creature, hp=None, max_hp=None)) for one in self.party.attackers]
+        party = Party(self.party.rules, turns, self.work, tuple(self.party.choices))
+        self._unhurt, self.work.left = _Build(party, self.lineup, self.rows, self.rounds, self.keys, self.day), left
+        self._unhurt.assumed.append("The attackers are taken never to drop: their wounds are too many to follow.")
+        return self._unhurt._fill(batch)
+
+    def _fill(self, batch: Batch) -> None:
         self.work.spend(15 * CALL)
         tally, rows = Tally(self.party, batch.foe, batch.targets), [self.rows[place] for place in batch.places]
         if self.keys:
