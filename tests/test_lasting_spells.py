@@ -1,9 +1,12 @@
 """Spells and features that outlast a turn: how long, on whom, and at what price."""
 
+from contextlib import suppress
+
 import pytest
 
 import hitmath
 from hitmath import Fight
+from hitmath.cli import main
 
 OLD, NEW = "5e-2014", "5e-2024"
 HOUR = 600
@@ -140,3 +143,76 @@ def test_an_aura_reads_as_one():
     view = fight_of(OLD, Pal="paladin 6", Fi="fighter 6").hit("pal: aura of protection", "pal", "fi")
     assert [one.name for one in view.result.hits] == ["Fi"]
     assert "Fi has aura of protection, until Pal drops or is incapacitated." in view.result.events
+
+
+def test_a_raging_attack_pays_for_one_rage():
+    fight = fight_of(NEW, Ulf="barbarian 5", Giant="hill giant")
+    for _ in range(2):
+        fight.hit("ulf: raging attack", "giant", outcome="miss")
+    assert left(fight, "Ulf", "rage") == 2
+
+
+def test_metamagic_is_paid_for_each_time():
+    fight = fight_of(OLD, So="sorcerer 6", Giant="storm giant")
+    for _ in range(2):
+        fight.hit("so: quickened spell", "giant", outcome="miss")
+    assert left(fight, "So", "sorcery") == 2
+
+
+@pytest.mark.parametrize(("spell", "lands"), [("hold monster", False), ("hold monster, level 7", True)])
+def test_spell_immunity_stops_a_spell_that_deals_no_damage(spell, lands):
+    assert hitmath.hit(f"bard 20: {spell}", "rakshasa", saved=False, rules=OLD).effects == {"paralyzed": lands}
+
+
+@pytest.mark.parametrize(("spell", "kept"), [("eyebite", ["unconscious"]), ("flaming sphere, ram", [])])
+def test_a_spell_that_is_used_again_is_the_same_casting(spell, kept):
+    fight = fight_of(OLD, Wiz="wizard 11", One="hill giant", Two="hill giant")
+    fight.hit(f"wiz: {spell}", "one", saved=False)
+    for _ in range(3):
+        fight.next()
+    view = fight.hit(f"wiz: {spell}, again", "two", saved=False)
+    assert (effects_of(view, "One"), len(effects_of(view, "Two"))) == (kept, 1)
+    for _ in range(30):
+        view = fight.next()
+    assert "concentrating" not in view["Wiz"].states
+    assert {"unconscious", "flaming sphere"}.isdisjoint(effects_of(view, "Two"))
+
+
+@pytest.mark.parametrize("spell", ["command, DC 99", "stinking cloud, DC 99"])
+@pytest.mark.parametrize("rules", [OLD, NEW])
+def test_a_spell_can_take_a_turn_away(spell, rules):
+    fight = Fight(rules=rules)
+    fight.add("cleric 5", name="Cora", initiative=20)
+    fight.add("ogre", initiative=1)
+    fight.next()
+    fight.hit(f"cora: {spell}", "ogre")
+    fight.next()
+    with suppress(hitmath.HitmathError):
+        fight.hit("ogre: greatclub", "cora", outcome="hit")
+    assert fight.show()["Cora"].hp == fight.show()["Cora"].max_hp
+
+
+def test_the_2024_sleep_deepens_on_a_second_failure():
+    fight = Fight(rules=NEW)
+    fight.add("wizard 5", name="Wiz", initiative=20)
+    fight.add("ogre", initiative=1)
+    fight.next()
+    assert "incapacitated" in fight.hit("wiz: sleep, DC 99", "ogre")["Ogre"].states
+    fight.next()
+    assert "unconscious" in fight.next()["Ogre"].states
+
+
+def test_the_2014_false_life_runs_out():
+    fight = fight_of(OLD, Wiz="wizard 1")
+    assert fight.hit("wiz: false life")["Wiz"].temp_hp
+    assert not fight.do("rest", length="short")["Wiz"].temp_hp
+
+
+def test_a_ranking_is_short_and_names_only_what_can_land(capsys):
+    main(["spells", "--by", "wizard 17", "--vs", "adult red dragon", "--rules", OLD])
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) < 20
+    assert [line.split(":")[0].strip() for line in lines if "Hold Person" in line] == ["No effect"]
+    assert "15.5     0%        1  43.5 at level 9" in next(line for line in lines if "Magic Missile" in line)
+    effects = {row.name: row.effects for row in hitmath.rank_spells("bard 20", "rakshasa", rules=OLD).spells}
+    assert (effects["Hold Monster"], effects["Hold Monster (level 7)"]) == ([], ["paralyzed"])

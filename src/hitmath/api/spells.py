@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from hitmath.api.hits import hit
 from hitmath.content import spells as book
 from hitmath.content.names import key
 from hitmath.errors import HitmathError, quote
@@ -10,9 +11,12 @@ from hitmath.inputs import NOBODY, RulesLike, TargetLike, creature_for, ruleset
 from hitmath.inputs.abilities import known_spells, spell_turns, spells_left_out
 from hitmath.inputs.casting import cast_turn, spell_named, unknown_spell
 from hitmath.model.arguments import whole_number
-from hitmath.model.attack import Turn
+from hitmath.model.attack import Attack, Turn
 from hitmath.model.creature import Casting, Creature
+from hitmath.model.effect import Effect
 from hitmath.rules.editions import Ruleset
+from hitmath.rules.sides import only_hurts_later
+from hitmath.rules.status import Lasting
 from hitmath.text.notation.scanner import check_text, split_outside
 
 _EXAMPLE = Creature(casting=(Casting(dc=15, to_hit=7, modifier=4),))
@@ -59,7 +63,7 @@ class RankedSpell(Struct, kw_only=True):
     kills: float | None
     """The chance that this kills it, if its hit points are known."""
     effects: list[str]
-    """What it may bring besides. Immunity to them is not looked at."""
+    """What it may bring on this target, besides damage."""
     assumed: list[str]
     unread: list[str]
 
@@ -165,7 +169,8 @@ def _ranked(name: str, turn: Turn, actor: Creature, foe: Creature, rounds: int, 
 
     first, *rest = turn.attacks
     result = odds(Turn((replace(first, uses=1), *rest)), foe, attacker=actor, rounds=rounds, rules=rules)
-    effects = [effect.name for line in turn.attacks if "self" not in line.flags for effect in line.effects]
+    lines = [line for line, own in zip(turn.attacks, result.attacks, strict=True) if own.hit and not line.helps]
+    effects = [effect for line in lines for effect in _may_bring(line, foe, rules)]
     return RankedSpell(
         name=name,
         level=first.level or 0,
@@ -176,3 +181,11 @@ def _ranked(name: str, turn: Turn, actor: Creature, foe: Creature, rounds: int, 
         assumed=list(result.assumed),
         unread=list(result.unread),
     )
+
+
+def _may_bring(line: Attack, foe: Creature, rules: Ruleset) -> list[str]:
+    """Those of its effects that the target is not proof against, and that are more than later damage."""
+    own = [one for one in line.effects if not only_hurts_later(rules, Lasting(one.name, one.grants))]
+    bare = Attack(always=tuple([Effect(one.name) for one in own]), tags=line.tags, level=line.level)
+    landed = hit(Turn((bare,)), foe, rules=rules).effects if own else {}
+    return [name for name, applies in landed.items() if applies]

@@ -11,10 +11,10 @@ See one in full with: hitmath spell NAME
 
 import argparse
 
-from hitmath.api.spells import Ranking, SpellList, rank_spells, spells
+from hitmath.api.spells import RankedSpell, Ranking, SpellList, rank_spells, spells
 from hitmath.cli import options
 from hitmath.cli.spell import summary
-from hitmath.errors import HitmathError, plural, printable
+from hitmath.errors import HitmathError, listed, plural, printable
 from hitmath.model.creature import Creature
 from hitmath.report.hits import notes
 
@@ -49,16 +49,32 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _print_ranking(ranking: Ranking) -> None:
+    """A row for each spell that does anything, with its lowest slot and its best option."""
+    ways: dict[str, list[RankedSpell]] = {}
+    for row in ranking.spells:
+        ways.setdefault(row.name.partition(" (")[0], []).append(row)
+    useful = {name: [row for row in rows if row.damage or row.kills or row.effects] for name, rows in ways.items()}
+    shown = [(min(rows, key=lambda row: row.level), rows[0]) for rows in useful.values() if rows]
+    shown.sort(key=lambda pair: ranking.spells.index(pair[0]))
     rounds = plural(ranking.rounds, "round")
     print(printable(f"One casting by {ranking.caster} on {ranking.target or 'the target'}, over {rounds}"))
-    width = max([len(row.name) for row in ranking.spells], default=0)
-    print(f"  {'':{width}}  Damage  Kills  Targets  May bring")
-    for row in ranking.spells:
-        kills = "" if row.kills is None else f"{row.kills:.0%}"
-        print(
-            f"  {row.name:{width}}  {row.damage:6.1f}  {kills:>5}  {row.targets:7}  {', '.join(row.effects)}".rstrip()
-        )
-    assumed = dict.fromkeys(note for row in ranking.spells for note in row.assumed)
+    width = max([len(row.name) for row, _ in shown], default=0)
+    table = [("", "Level", "Damage", "Kills", "Targets", "At best", "May bring")]
+    table += [_cells(row, best) for row, best in shown]
+    room = max([len(cells[5]) for cells in table])
+    for name, level, damage, kills, targets, best, effects in table if shown else ():
+        print(f"  {name:{width}}  {level:>5}  {damage:>6}  {kills:>5}  {targets:>7}  {best:{room}}  {effects}".rstrip())
+    if idle := sorted([name for name, rows in useful.items() if not rows]):
+        print(f"  No effect: {listed(idle)}.")
+    assumed = dict.fromkeys(note for row, _ in shown for note in row.assumed)
     unread = dict.fromkeys([*ranking.unread, *(note for row in ranking.spells for note in row.unread)])
     for note in notes(list(assumed), list(unread)):
         print(f"  {printable(note)}")
+
+
+def _cells(row: RankedSpell, best: RankedSpell) -> tuple[str, str, str, str, str, str, str]:
+    kills, most = ("" if one.kills is None else f"{one.kills:.0%}" for one in (row, best))
+    higher = f"{best.damage:.1f}{f', {most}' if most != kills else ''} at level {best.level}"
+    gains = round(best.damage - row.damage, 1) > 0 or most != kills
+    effects = ", ".join(row.effects)
+    return row.name, str(row.level), f"{row.damage:.1f}", kills, str(row.targets), higher if gains else "", effects

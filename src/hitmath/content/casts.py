@@ -83,7 +83,7 @@ def lines(cast: Cast) -> list[list[str]]:
     if not form.turn or form.is_note:
         note = written[0][0] or f'assumed "{spell.name} changes no number here."'
         written = [[_lasting(cast), "self", note]]
-    elif not cast.moves and _needs_remembering(cast, written):
+    elif not cast.if_needed and _needs_remembering(cast, written):
         written.append([_lasting(cast), "self"])
     targets, is_capped = cast.targets or targets_of(cast), _is_capped(form)
     for place, line in enumerate(written):
@@ -130,9 +130,9 @@ def _simply_lands(line: list[str]) -> bool:
 
 def _needs_remembering(cast: Cast, written: list[list[str]]) -> bool:
     """Whether the caster needs an effect: to use the spell again, or to concentrate on."""
-    is_held = any("(concentration" in clause for line in written for clause in line)
     if cast.again:
-        return is_held  # That line concentrates anew, which ends the effect that the caster had.
+        return False
+    is_held = any("(concentration" in clause for line in written for clause in line)
     is_unheld = "concentration" in cast.lasts and not is_held and "fleeting" not in cast.form.marks
     return is_unheld or any(form.again for form in cast.spell.forms)
 

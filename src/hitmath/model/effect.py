@@ -78,9 +78,12 @@ class Duration(Struct, frozen=True):
 UNTIL_ENDED = Duration()
 
 
+ACTIVE = " active"
+
+
 def active(name: str) -> str:
     """The state that the caster of a spell has while it lasts."""
-    return name.lower().replace("'", "").replace("/", " ") + " active"
+    return name.lower().replace("'", "").replace("/", " ") + ACTIVE
 
 
 class Effect(Struct, frozen=True, cache_hash=True):

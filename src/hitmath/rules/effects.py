@@ -10,7 +10,7 @@ from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
 from hitmath.model.defense import BOOSTS, Defense, write_defenses
 from hitmath.model.dice import Dice, Expr, add, bounds
-from hitmath.model.effect import UNTIL_ENDED, Effect, Save
+from hitmath.model.effect import ACTIVE, UNTIL_ENDED, Effect, Save
 from hitmath.model.words import DEADLY_EXHAUSTION
 from hitmath.rules.body import Body, Harm, LoseTemporary
 from hitmath.rules.conditions import (
@@ -336,12 +336,14 @@ def count_down(scene: Scene, who: int, turns: int, timed: Callable[[Lasting], bo
 
 
 def _expire(scene: Scene, who: int, is_over: Callable[[Lasting], bool]) -> None:
-    """A caster stops concentrating when the last of its spell has run out."""
-    casters = [effect.by for effect in scene.statuses[who].effects if effect.held and is_over(effect)]
+    """A caster stops concentrating when its spell, or the last that came of it, has run out."""
+    held = [effect for effect in scene.statuses[who].effects if effect.held and is_over(effect)]
     end(scene, who, is_over)
-    for caster in casters:
-        if caster is not None and caster in scene.statuses:
-            stop_if_idle(scene, caster)
+    for effect in held:
+        if effect.by == who and ACTIVE in effect.name:
+            end_state(scene, who, CONCENTRATING)
+        elif effect.by is not None and effect.by in scene.statuses:
+            stop_if_idle(scene, effect.by)
 
 
 def stop_if_idle(scene: Scene, caster: int) -> None:

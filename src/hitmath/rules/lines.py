@@ -36,6 +36,8 @@ class Line(Struct, frozen=True, cache_hash=True):
     concentrates: bool = False
     """It begins a spell that needs concentration, for an effect of its own or of the line that goes with it."""
     has_a_stand_in: bool = False
+    prepares: bool = False
+    """An attack roll follows it, so it is not all that its maker asked for."""
 
 
 def lines_of(turn: Turn, names: Sequence[str] = (), one_of: int = 1) -> list[Line]:
@@ -69,7 +71,8 @@ def _in_order(sketches: tuple[Line, ...], one_of: int) -> list[Line]:
             attack = replace(attack, flags=attack.flags - CONDITIONAL)
         watched = bool(askers) and place < askers[-1]
         line = replace(line, attack=attack, watched=watched, gated=gated, one_of=one_of, counted=counted)
-        lines.append(replace(line, concentrates=concentrates, has_a_stand_in="otherwise" in asked))
+        prepares = "self" in attack.flags and any(later.to_hit is not None for later in attacks[place + 1 :])
+        lines.append(replace(line, concentrates=concentrates, has_a_stand_in="otherwise" in asked, prepares=prepares))
     return lines
 
 

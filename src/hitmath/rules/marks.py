@@ -12,10 +12,19 @@ from hitmath.rules.scene import News, Scene
 from hitmath.rules.status import Lasting
 
 
+def goes_on(scene: Scene, who: int, attack: Attack) -> bool:
+    """Whether the line is one more use of a spell that its maker concentrates on."""
+    return any(one.name == attack.only_if and one.held and one.by == who for one in scene.statuses[who].effects)
+
+
 def way_of(scene: Scene, who: int, attack: Attack, victims: Sequence[int]) -> Literal["cast", "move", "stay"]:
-    if MOVES not in attack.flags or not attack.always or not _kept(scene, who, attack.always[0].name):
+    if MOVES not in attack.flags:
         return "cast"
+    if attack.damage or not attack.always:
+        return "move" if goes_on(scene, who, attack) else "cast"
     name = attack.always[0].name
+    if not _kept(scene, who, name):
+        return "cast"
     if all(any(one.name == name and one.by == who for one in scene.statuses[other].effects) for other in victims):
         return "stay"
     if not scene.holds_another(who):

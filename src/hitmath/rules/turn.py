@@ -132,7 +132,7 @@ class Open(_Acting, frozen=True):
         if made and (way := marks.way_of(scene, who, line.attack, self.victims)) != "cast":
             if made := way == "move":
                 marks.lift(scene, who)
-        elif made and self._is_in_force(scene) and not scene.renews(who):
+        elif made and self._is_in_force(scene) and (line.prepares or not scene.renews(who)):
             made = False
         elif made and spending.is_spent(scene, who, line) and not self.free:
             scene.tell(Event("spent", who, line.name))
@@ -168,7 +168,7 @@ class Open(_Acting, frozen=True):
     def _pay(self, scene: Scene) -> None:
         spending.pay_for(scene, self.who, self.line)
         progress = scene.statuses[self.who].progress or Progress()
-        if self.line.concentrates:
+        if self.line.concentrates and not marks.goes_on(scene, self.who, self.line.attack):
             is_one_spell = "likewise" in self.line.attack.flags and CONCENTRATING in scene.guard(self.who).states
             if not (is_one_spell and progress.made):
                 effects.concentrate(scene, self.who)
@@ -250,7 +250,7 @@ def acting(
             everyone = tuple(dict.fromkeys(victim for some in own for victim in some))
             weighed = len(everyone) == 1
             steps.append(Step(Open(who, line, everyone, known, forced, free, weighed)))
-        if line.concentrates:  # As it opens, it ends the spell that its `if` may ask for.
+        if line.concentrates:  # As it opens, it may end the spell that its `if` asks for.
             line = replace(line, attack=replace(line.attack, only_if=""))
         swings = {some: Step(Swing(who, line, some, known, forced, weighed), attack) for some in set(own)}
         steps += [swings[some] for some in own]

@@ -112,7 +112,7 @@ OF_CLASS = {
         _F("Channel Divinity", 3, 3),
         _F("Extra Attack", 5, 5),
         _F("Faithful Steed", 0, 5, _ALL),
-        _F("Aura of Protection", 6, 6),
+        _F("Aura of Protection", 6, 6, "Its own saves keep the bonus while it is incapacitated."),
         _F("Abjure Foes", 0, 9, "It only frightens."),
         _F("Aura of Courage", 10, 10),
         _F("Improved Divine Smite", 11, 0),
@@ -179,7 +179,8 @@ OF_SUBCLASS = {
         _F("Mindless Rage", 6, 6),
         _F("Intimidating Presence", 10, 0),
         _F("Intimidating Presence", 0, 14, "A rage does not buy a use."),
-        _F("Retaliation", 14, 10),
+        _F("Retaliation", 14, 0),
+        _F("Retaliation", 0, 10, "Reckless Attack gives it no advantage."),
     ),
     "bard": (
         _F(
@@ -219,7 +220,7 @@ OF_SUBCLASS = {
         _F("Open Hand Technique", 3, 3),
         _F("Wholeness of Body", 6, 6),
         _F("Tranquility", 11, 0, _ALL),
-        _F("Quivering Palm", 17, 17),
+        _F("Quivering Palm", 17, 17, "A new target does not end the vibrations in the last."),
     ),
     "paladin": (
         _F("Sacred Weapon", 3, 3),

@@ -55,7 +55,7 @@ def druid(hero: Hero, level: int, has: Features, _: Arm) -> None:
     cost = "" if "Archdruid" in has and not hero.revised else hero.rested_pool(uses, "wild shape")
     beast = open_shelf(BESTIARIES[hero.revised])[_BEASTS[max(start for start in _BEASTS if start <= level)]]
     gained, timing = (level, "bonus action") if hero.revised else (beast.max_hp, "")
-    lasts = f"{60 * (level // 2)} minutes" + ("" if hero.revised else ", while temp hp last")
+    lasts = f"{60 * (level // 2)} minutes" + (", until you drop" if hero.revised else ", while temp hp last")
     shape = f'temp hp {gained}, always wild shape ({lasts}), self, assumed "It is a {beast.name}."'
     hero.actions["Wild Shape"] = clauses(shape, timing, cost)
     hero.defenses.append("situation wild shape")
@@ -82,7 +82,7 @@ def sorcerer(hero: Hero, level: int, has: Features, _: Arm) -> None:
         hero.defenses.append("resistance (fire)")
     if "Draconic Presence" in has:
         hero.actions["Draconic Presence"] = (
-            f"DC {hero.dc('cha')} wis or frightened (concentration, 1 minute), ranged, magic, "
+            f"DC {hero.dc('cha')} wis, on fail frightened (concentration, 1 minute), immune on save, ranged, magic, "
             f"{targets_in('emanation', 60)} targets, costs 5 sorcery"
         )
 

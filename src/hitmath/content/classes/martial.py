@@ -71,6 +71,7 @@ def _rage(hero: Hero, level: int, has: Features, bonus: int) -> str:
     benefits = ["resistance (bludgeoning, piercing, slashing)", "save advantage (str)", *_rage_damage(hero, bonus)]
     if "Relentless Rage" in has:
         benefits.append(f"relentless rage {2 * level if hero.revised else 1}")
+    clears = "ends charmed and frightened" if "Mindless Rage" in has and hero.revised else ""
     if "Mindless Rage" in has:
         benefits.append("immunity (charmed, frightened)")
     hero.defenses += [f"{benefit} if raging" for benefit in benefits]
@@ -81,7 +82,7 @@ def _rage(hero: Hero, level: int, has: Features, bonus: int) -> str:
         hero.defenses.append("persistent rage")
         if hero.revised:
             hero.defenses.append(f"recovers up to {uses} rage (between fights, once) [persistent rage]")
-    return clauses(f"always raging ({'10 minutes' if hero.revised else '1 minute'})", "self", cost)
+    return clauses(f"always raging ({'10 minutes' if hero.revised else '1 minute'})", "self", cost, clears)
 
 
 def fighter(hero: Hero, level: int, has: Features, arm: Arm) -> None:
@@ -246,7 +247,8 @@ def turning(hero: Hero, dc: int, damage: str = "") -> str:
     """A creature that must flee does not fight, which is all that counts with no map."""
     turned = "turned {frightened; incapacitated}" if hero.revised else "turned {incapacitated}"
     save = f"DC {dc} wis, {damage}, on fail" if damage else f"DC {dc} wis or"
-    return f"{save} {turned} {_UNTIL_HURT}, ranged, magic, {targets_in('emanation', 30)} targets"
+    lasts = "(1 minute, until hurt, until you drop)" if hero.revised else _UNTIL_HURT
+    return f"{save} {turned} {lasts}, ranged, magic, {targets_in('emanation', 30)} targets"
 
 
 def _lay_on_hands(hero: Hero, size: int, restores: bool) -> None:

@@ -201,7 +201,7 @@ def _metamagic(caster: _Caster) -> None:
     hero, actions = caster.hero, caster.hero.actions
     if name := next(filter(caster.knows, ("fireball", "shatter", "burning hands")), ""):
         slot = f"costs slot {_spell(hero, name).level}"
-        twisted = f'always metamagic (until your next turn), self, assumed "The spell is {name}."'
+        twisted = f'always metamagic (this turn), self, assumed "The spell is {name}."'
         empowered = caster.cast(name, slot, "likewise", boon=Boon("reroll", hero.at_least_1("cha")))
         actions["Empowered Spell"] = turn(f"{twisted}, costs 1 sorcery", empowered)
         quickened = caster.cast(name, slot, "likewise", "bonus action")

@@ -78,14 +78,17 @@ class Meetings:
         if defense := self.meeting("immunity", source, ("ignore immunity", "immunity as resistance")):
             yield defense
 
-    def spell_immunity(self, source: Source) -> Defense | None:
+    def ward_against_its_level(self) -> Defense | None:
         ward, level = self.guard.best("spell immunity"), self.shape.level
         if ward and level is None:
             self.assumed[f'Taken as a spell of level {ward.amount} or lower; a higher "level N" gets through.'] = None
-        if ward and (level or 0) > (ward.amount or 0):
-            self.overcome(ward, source, f"level {level}")
-        elif ward and not self.ignored(source, ("ignore immunity",)):
-            return ward
+        return ward if ward and (level or 0) <= (ward.amount or 0) else None
+
+    def spell_immunity(self, source: Source) -> Defense | None:
+        if ward := self.ward_against_its_level():
+            return None if self.ignored(source, ("ignore immunity",)) else ward
+        if outdone := self.guard.best("spell immunity"):
+            self.overcome(outdone, source, f"level {self.shape.level}")
         return None
 
     def text(self, defense: Defense) -> str:

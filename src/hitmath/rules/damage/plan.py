@@ -245,6 +245,8 @@ class _Planner(Meetings):
     def effects(self, opened: Slot | None) -> dict[Effect, tuple[Slot, ...]]:
         effects: dict[Effect, tuple[Slot, ...]] = {}
         warded = self.shape.effects and any("spell" in s.facts and self.spell_immunity(s) for s in self.slots)
+        if self.shape.bare_spell and self.shape.effects and (ward := self.ward_against_its_level()):
+            self.rows[str(ward), ""], warded = Step("immunity", "", 0, self.text(ward)), True
         for effect, need in self.shape.effects:
             slots = self.of(source for source in self.slots if source.type == need)
             if need in ("always", "wound") and not warded:

@@ -74,6 +74,8 @@ class Shape(Struct, frozen=True):
     dodged: bool = False
     effects: tuple[tuple[Effect, str], ...] = ()
     """Each effect, and what it needs: a type taken, "wound", "always" or "never"."""
+    bare_spell: bool = False
+    """It is a spell on a foe, with effects and no damage."""
 
 
 def lands(attack: Attack, place: int, landing: Landing) -> bool:
@@ -152,6 +154,7 @@ class Shaper:
             level=self.attack.level,
             dodged=self.landing.dodged,
             effects=(*[(effect, type_) for one, type_ in bringing for effect in one.part.effects], *self._others()),
+            bare_spell=not typed and "spell" in self.attack.tags and not self.attack.helps,
         )
 
     def _source(self, one: _Landed, type_: str, is_weapon_part: bool) -> Source:
