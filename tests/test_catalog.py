@@ -38,7 +38,10 @@ def test_every_shipped_creature_is_whole_and_parses(bestiary, count):
         assert catalog.lookup(creature.name, bestiary) == creature
         assert creature.ac and creature.hp == creature.max_hp and len(creature.saves) == 6 and creature.type
         parse_defenses(creature.defenses)
-        assert all(turn.startswith("unread") or parse_turn(turn) for turn in creature.actions.values())
+        spells = [casting.as_action(name) for casting in creature.casting for name in casting.spells]
+        assert all(
+            turn.startswith("unread") or turn in spells or parse_turn(turn) for turn in creature.actions.values()
+        )
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def test_a_legendary_spell_is_a_way_of_its_own_to_cast_it():
             "actions",
             "The newt makes one bite attack against a toad it is grappling. While swallowed, the toad is blinded and "
             "takes 3 (1d6) acid damage at the start of each of the newt's turns.",
-            f"{BITTEN}, if grappled, always swallowed {{blinded; ongoing 1d6 acid}} (until you drop)",
+            f"{BITTEN}, needs grappled, always swallowed {{blinded; ongoing 1d6 acid}} (until you drop)",
         ),
     ],
 )
@@ -135,7 +135,9 @@ def test_every_action_of_a_bestiary_parses_and_runs(bestiary, rules):
     target = {"ac": 12, "hp": 900, "saves": dict.fromkeys(("str", "dex", "con", "int", "wis", "cha"), 0)}
     for creature in catalog.search(bestiary):
         for name, text in creature.actions.items():
-            if not text.startswith('unread "'):
+            if ", at will" in text:
+                assert hitmath.hit(name, target, attacker=creature, rules=rules, seed=1).total >= 0
+            elif not text.startswith('unread "'):
                 turn = hitmath.Turn.parse(text)
                 hit = hitmath.hit(turn, target, attacker=creature, rules=rules, seed=1)
                 assert (str(turn), hit.total >= 0) == (text, True), f"{creature.name}: {name}"

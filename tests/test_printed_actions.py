@@ -56,7 +56,7 @@ FIFTH = [
         f"{SWING}, DC 11 con half 2d6 poison",
     ),
     (HIT.replace("Hit:", "Hit").replace("+5", "++5").replace("slashing", "slash&shy;ing"), SWING),
-    (HIT.replace("one target. Hit:", "one creature that is prone."), SWING),
+    (HIT.replace("one target. Hit:", "one creature that is prone."), f"{SWING}, needs prone"),
     (f"{HIT}. The target must succeed on a {VENOM} or its {LOWERED} damage taken.", f"{SWING}, DC 11 con or drain"),
     (f"{HIT}, and the target's {LOWERED} slashing damage taken.", f"{SWING}, always drain slashing"),
     (f"{HIT}. If the target is a creature, its {LOWERED} damage taken.", f"{SWING}, always drain"),

@@ -10,7 +10,7 @@ from hitmath.content.names import key
 from hitmath.content.spells import Spell
 from hitmath.errors import HitmathError
 from hitmath.inputs.actions import action_turn
-from hitmath.inputs.casting import cast_turn, slots_of, spell_named, ways_to_cast
+from hitmath.inputs.casting import action_in_place_of, cast_turn, slots_of, spell_named, ways_to_cast
 from hitmath.model.attack import Turn
 from hitmath.model.creature import Creature
 from hitmath.rules.editions import Ruleset
@@ -46,7 +46,13 @@ def known_spells(caster: Creature, rules: Ruleset) -> list[Spell]:
     """But for those that an action of the same name stands in for."""
     own = set(map(key, caster.actions))
     found = (spell_named(name, caster, rules) for casting in caster.casting for name in casting.spells)
-    return [spell for spell in dict.fromkeys(found) if spell and key(spell.name) not in own]
+    return [
+        spell for spell in dict.fromkeys(found) if spell and key(spell.name) not in own and _own_ways(spell, caster)
+    ]
+
+
+def _own_ways(spell: Spell, caster: Creature) -> list[list[str]]:
+    return [own for casting, own in ways_to_cast(spell, caster) if not action_in_place_of(spell, casting, caster)]
 
 
 def left_out(creature: Creature, rules: Ruleset) -> list[str]:
@@ -106,7 +112,7 @@ def _apart(own: list[str], first: list[str]) -> list[str]:
 
 def _levels(spell: Spell, caster: Creature, rules: Ruleset) -> list[str]:
     """Its usual level, which needs no clause, and then the others."""
-    first, *others = [[clause.strip() for clause in own] for _, own in ways_to_cast(spell, caster)]
+    first, *others = [[clause.strip() for clause in own] for own in _own_ways(spell, caster)]
     levels = ["", *(clause for own in others for clause in _apart(own, first))]
     is_free = any(clause.endswith(("use", "uses", "at will")) or clause.startswith("recharge") for clause in first)
     gains: dict[tuple[str, int], int] = {}

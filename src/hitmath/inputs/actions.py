@@ -123,7 +123,7 @@ def named_turn(
     creature: Creature, piece: "Piece", rules: Ruleset, dialect: str | None, states: Collection[str] = ()
 ) -> "tuple[str, Turn, Piece]":
     """The action or the spell that a piece names, its turn, and the piece with the clauses that are still to go on."""
-    from hitmath.inputs.casting import cast_turn, ways_to_cast
+    from hitmath.inputs.casting import cast_turn, name_of_cast, ways_to_cast
 
     name, *clauses = split_outside(piece.action, ",")
     spell = spell_in(creature, piece.action, rules)
@@ -135,7 +135,8 @@ def named_turn(
         is_monster = creature.level is None and "character" not in creature.states
         if piece.owner and is_monster and not asked and not ways_to_cast(spell, creature):
             raise _not_its_own(creature, f"{creature.name} has no action or spell named {quote(name.strip())}.")
-        return spell.name, cast_turn(spell, asked, creature, rules, dialect, states=states), left
+        turn = cast_turn(spell, asked, creature, rules, dialect, states=states)
+        return name_of_cast(spell, asked, creature), turn, left
     name = _action_named(creature, name.strip(), rules)
     if spell_in(NOBODY, creature.actions[name], rules) and len(pieces_of(creature.actions[name])) == 1:
         return name, action_turn(creature, name, asked, rules, states), left

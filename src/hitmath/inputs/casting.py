@@ -53,6 +53,19 @@ def ways_to_cast(spell: Spell, caster: Creature) -> list[tuple[Casting, list[str
     ]
 
 
+def action_in_place_of(spell: Spell, casting: Casting, caster: Creature) -> str:
+    """The name of the action that is this way to cast it, if one is."""
+    texts = [casting.as_action(name) for name in casting.spells if key(name) == key(spell.name)]
+    return next((name for name, text in caster.actions.items() if text in texts), "")
+
+
+def name_of_cast(spell: Spell, asked: Sequence[str], caster: Creature) -> str:
+    """What its uses go by."""
+    fields, _ = _read(spell, asked)
+    casting, _ = _way(spell, caster, fields.get("level"), fields.get("timing"))
+    return action_in_place_of(spell, casting, caster) or spell.name
+
+
 def slots_of(caster: Creature, rules: Ruleset) -> list[int]:
     """The levels of which it has any."""
     pools = sheet_for(rules, caster.defenses).guard(FRESH).pools

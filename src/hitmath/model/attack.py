@@ -194,6 +194,8 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     """What a hit gives its maker."""
     dispel_dc: int | None = None
     """Its caster's, for a target that must save against being dispelled."""
+    needs: tuple[str, ...] = ()
+    """Its target must have one of these states. Whoever opens a turn with it has judged that it does."""
 
     @staticmethod
     def parse(text: str, dialect: str | None = None, words: Vocabulary = STANDARD) -> "Attack":
@@ -215,7 +217,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     @property
     def is_choosy(self) -> bool:
         """Whether it is made only on some targets."""
-        return bool(self.only_if or self.most_hp or self.against or self.not_against or self.unless)
+        return bool(self.only_if or self.needs or self.most_hp or self.against or self.not_against or self.unless)
 
     @property
     def asks_what_it_meets(self) -> bool:
@@ -287,6 +289,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
             self.destroys is not None and f"destroys cr {written_cr(self.destroys)}",
             self.only_if and f"if {self.only_if}",
             self.most_hp and (f"if {self.hp_pool} hp in all" if self.hp_pool else f"if {self.most_hp} hp or fewer"),
+            self.needs and f"needs {' or '.join(self.needs)}",
             self.unless and f"unless {' or '.join(self.unless)}",
             self.against and f"against {' and '.join(self.against)}",
             self.not_against and f"not against {' and '.join(self.not_against)}",

@@ -55,6 +55,10 @@ class Casting(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     """Each by name, with clauses of its own: `level 3`, `2 uses`. With no uses and no `at will`, it takes a slot."""
     boons: tuple[Boon, ...] = ()
 
+    def as_action(self, spell: str) -> str:
+        """An action with just this text stands in for this way to cast the spell."""
+        return f"{spell}, {self.spells[spell]}"
+
 
 class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """Defenses and actions are text, read under the rules in use, since house rules can add words."""

@@ -100,7 +100,7 @@ def _attack_lines(odds: ExactOdds) -> Iterator[str]:
         first, last = last + 1, last + line.count
         said = []
         if not chances.hit and not chances.rolls:
-            said += [] if line.flags & CONDITIONAL else ["is not made on this target"]
+            said += [] if line.flags & CONDITIONAL or line.needs else ["is not made on this target"]
         elif chances.hit < 1 or chances.crit > 0:
             said.append(f"hits {percent(chances.hit)}, critical {percent(chances.crit)}")
         if chances.saved is not None:

@@ -38,6 +38,8 @@ class Line(Struct, frozen=True, cache_hash=True):
     has_a_stand_in: bool = False
     prepares: bool = False
     """An attack roll follows it, so it is not all that its maker asked for."""
+    presumes: bool = False
+    """What it needs of its target is what the turn opened with, and so is taken to hold."""
 
 
 def lines_of(turn: Turn, names: Sequence[str] = (), one_of: int = 1) -> list[Line]:
@@ -72,7 +74,9 @@ def _in_order(sketches: tuple[Line, ...], one_of: int) -> list[Line]:
         watched = bool(askers) and place < askers[-1]
         line = replace(line, attack=attack, watched=watched, gated=gated, one_of=one_of, counted=counted)
         prepares = "self" in attack.flags and any(later.to_hit is not None for later in attacks[place + 1 :])
-        lines.append(replace(line, concentrates=concentrates, has_a_stand_in="otherwise" in asked, prepares=prepares))
+        presumes = bool(attack.needs) and attack.needs == attacks[0].needs
+        line = replace(line, concentrates=concentrates, has_a_stand_in="otherwise" in asked)
+        lines.append(replace(line, prepares=prepares, presumes=presumes))
     return lines
 
 

@@ -114,6 +114,12 @@ def _suits(scene: Scene, who: int, line: Line, victim: int) -> bool:
         scene.assume(lacking_state(attack.only_if))
         return False
     guard = scene.guard(victim)
+    if attack.needs and guard.states.isdisjoint(attack.needs):
+        wanted = listed(attack.needs, "or")
+        if not line.presumes:
+            _pass_over(scene, line, f"What needs a target that is {wanted} is left out while it is not.")
+            return False
+        scene.assume(f"It needs a target that is {wanted}, and this one is taken to qualify.")
     for name in attack.unless:
         if guard.stops(name.removeprefix(IMMUNE_TO)) if name.startswith(IMMUNE_TO) else name in guard.states:
             _pass_over(scene, line, f"It passes over a target that is {name}.")

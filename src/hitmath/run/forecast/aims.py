@@ -69,7 +69,7 @@ class Aims:
             attack, turn = aim.attack, unconditional(Turn((aim.attack,)))
             reached = [self.appraiser.reaches(turn, aim.kind, kind) for kind in self.roster.of_side(aim.side)]
             names = frozenset([effect.name for effect in attack.effects if aim.hinders])
-            key = aim.side, aim.hinders, names, aim.is_melee, attack.most_hp, attack.only_if, *reached
+            key = aim.side, aim.hinders, names, aim.is_melee, attack.most_hp, attack.only_if, attack.needs, *reached
             self._alike[aim] = self._firsts.setdefault(key, aim)
         return self._alike[aim]
 
@@ -80,7 +80,7 @@ class Aims:
 
     def appeal(self, aim: Aim, kind: Kind, look: Look) -> int:
         attack, turn = aim.attack, unconditional(Turn((aim.attack,)))
-        if look.dead or kind.side != aim.side:
+        if look.dead or kind.side != aim.side or (attack.needs and look.states.isdisjoint(attack.needs)):
             return NEVER
         if aim.mends:
             return USUAL if (look.heals if sides.heals(attack) else look.standing) else NEVER

@@ -197,7 +197,17 @@ class Appraiser:
         elif any(effect.held for effect in new):
             rounds *= _HELD
         hurt = min((exposure + ongoing) * rounds, kind.creature.max_hp or 0)
+        hurt += self._opening(kind, status, source)
         return hurt + (threat - self.threat(kind, acting if source is not kind else status)) * rounds
+
+    def _opening(self, kind: Kind, status: Status, source: Kind) -> float:
+        """What `source` gains by one use of an action that needs a target in this status."""
+        own, states, gains = self.start(source), kind.sheet.guard(status).states, [0.0]
+        for option in source.options if source.side != kind.side else ():
+            if not states.isdisjoint(option.turn.attacks[0].needs):
+                forgone = 0 if option.timing else self.threat(source, own)
+                gains.append(self._mean(option.turn, source, own, kind, _untimed(status.effects)) - forgone)
+        return max(gains)
 
     def _own_turn(self, kind: Kind, status: Status, source: Kind) -> tuple[Status, float, float]:
         """Its likeliest status as it acts, the damage that it takes in its turn, and the chance that nothing ends."""
@@ -218,7 +228,7 @@ def _untimed(effects: Iterable[Lasting]) -> Status:
 
 def _runs_out(option: Option) -> bool:
     first = option.turn.attacks[0]
-    return (len(option.lines) == 1 and bool(option.lines[0].name or first.only_if)) or bool(first.cost)
+    return (len(option.lines) == 1 and bool(option.lines[0].name or first.only_if)) or bool(first.cost or first.needs)
 
 
 def unconditional(turn: Turn) -> Turn:

@@ -247,12 +247,12 @@ class Clauses:
         self.put("most_hp", most)
         return scan.expect("hp in all", 'For example: "if 5d8 hp in all".')
 
-    def unless(self, _: str) -> None:
+    def states(self, phrase: str) -> None:
         names: list[str] = []
         while not names or self.scan.accept("or"):
-            opening = IMMUNE_TO if self.scan.accept(IMMUNE_TO.strip()) else ""
+            opening = IMMUNE_TO if phrase == "unless" and self.scan.accept(IMMUNE_TO.strip()) else ""
             names.append(opening + self.scan.name("a state, such as unconscious", ("or", "and")))
-        self.append("unless", tuple(names))
+        self.append(phrase, tuple(names))
 
     def up_to(self, _: str) -> None:
         if self.scan.peek() not in _TARGETS:
@@ -363,7 +363,7 @@ OPENINGS: dict[str, Callable[[Clauses, str], None]] = {
     "regain": Clauses.regain,
     "destroys cr": Clauses.destroys,
     "if": Clauses.only_if,
-    "unless": Clauses.unless,
+    **dict.fromkeys(("unless", "needs"), Clauses.states),
     "up to": Clauses.up_to,
     INSTEAD: Clauses.instead,
     **dict.fromkeys(("against", "not against", "save disadvantage against"), Clauses.against),

@@ -13,6 +13,7 @@ from hitmath.text.printed.prose import effects, lasting, leftovers
 from hitmath.text.printed.prose.amounts import PrintedAmount, find_amounts
 from hitmath.text.printed.prose.passage import LATER, TARGET, Passage
 from hitmath.text.printed.prose.saves import AGAINST, ANY_HALF, FAILURE, Stake, Throw, find_stake, find_throws
+from hitmath.text.printed.targets import states_needed
 from hitmath.text.printed.wording import assumed, pattern, unread
 
 _KIND = (
@@ -43,6 +44,7 @@ _LOWERED = pattern(r"(?:hit~points?|hp)~max\w*~(?:\w+~){0,2}by~(?:an~amount|the|
 _OR = pattern(rf"{AGAINST}(?:~or~|\.~{FAILURE}~)")
 _WHILE_SO = pattern(r"""
     ~(?:if|when|while)~(?: (?P<enlarged>enlarged)
+        | (?P<charging>the~[\w~]{1,30}~moved~\d+\+~feet~straight~toward~the~target~immediately~before~the~hit)
         | (?P<bloodied> the~swarm(?:~of(?:~\w+){1,3})?
             ~(?:is~bloodied|has~half~(?:of~)?its~(?:hit~points|hp)~or~(?:fewer|less)) ) )
     (?=[.;]|$|~plus~|~and~)""")
@@ -64,6 +66,8 @@ def translate(text: str, words: Vocabulary) -> list[str]:
         action.read_without_attack()
     if attacks[1:]:
         action.notes.append(unread("The text holds more than one attack, and only the first is read"))
+    if needs := states_needed(text):
+        action.clauses.append(f"needs {' or '.join(needs)}")
     return [action.written()]
 
 

@@ -43,6 +43,9 @@ _FESTERS_AND = pattern(r"""
     (?P<rest>while~(?P<name>\w+)(?:~in~this~way)?,~the~target)~can't~regain~hit~points,?~and(?:~it)?(?=~takes)""")
 _WEAKENS = pattern(r"""
     (?P<rest>the~target~is~(?P<name>\w+))~and~has~disadvantage~on~strength~checks~and~strength~saving~throws""")
+_NUMBS = pattern(r"(?P<rest>the~(?P<name>\w+)~target~is~under~[\w'~]{1,40}~control)~and~can't~take~reactions")
+_DAZES = pattern(r"""
+    ~?while~(?P<name>\w+),~the~target~also~has~disadvantage~on~ability~checks~and~attack~rolls(?:\.|$)""")
 _THRICE = pattern(r"""
     ~?if~[\w'~-]{1,50}~scores~a~critical~hit,~it~rolls~(?:the~)?damage~dice~three~times,?~instead~of~twice(?:\.|$)""")
 _ROUNDS = {"minute": 10, "hour": 600}
@@ -135,5 +138,7 @@ _WORDINGS: dict[re.Pattern[str], Callable[[Attack, re.Match[str]], Attack | None
     _SLUGGISH: partial(_granting, "no reactions; one action"),
     _FESTERS: partial(_granting, "no healing"),
     _FESTERS_AND: partial(_granting, "no healing"),
+    _NUMBS: partial(_granting, "no reactions"),
+    _DAZES: partial(_granting, "disadvantage"),
     _WEAKENS: partial(_granting, "save disadvantage (str)"),
 }

@@ -35,6 +35,8 @@ _STATEMENTS = {
         ~any~hit~{WHO}~scores~against~a~surprised~creature~is~a~critical~hit""": (
         "advantage if first strike or surprise; critical hits if surprise"
     ),
+    rf"{WHO}~has~advantage~on~(?P<reach>melee~)?attack~rolls~while~it~is~bloodied": "advantage$reach if bloodied",
+    rf"{WHO}~can't~be~frightened~while~it~can~see~an~allied~creature[^.]*": "immunity (frightened) if ally near",
     rf"""{WHO}~has~advantage~on~saving~throws~against~poison,~spells,~and~illusions,
         ~as~well~as~to~resist~being~charmed~or~paralyzed""": (
         'save advantage against ("poison", poisoned, "spell", "illusion", charmed, paralyzed)'
@@ -224,10 +226,18 @@ _ACTIONS = {
         ~condition~for~1~hour[^.]*
         \.~otherwise,~the~target~takes~{HARM}""": (
         "DC $dc_ $save_, on fail unconscious (1 hour, until hurt), if $hp hp or fewer; "
-        "DC $dc_ $save_, $dice $type, otherwise"
+        "DC $dc_ $save_, $dice $type, otherwise, same uses"
     ),
     rf"(?:[^.]*\.~)?creatures~within~\d+~feet[^.]*can't~regain~hit~points~until~the~end~of~{WHO}~next~turn": (
         "always withered {no healing} (until your next turn ends)"
+    ),
+    rf"""{WHO}~creates~a~[\w,~]{{1,30}}~field~around~itself~or~another~creature.{{0,50}}\.
+        ~the~target~gains~a~\+(?P<bonus>\d)~bonus~to~ac~until~the~end~of~{WHO}~next~turn""": (
+        "always shimmering {+$bonus ac} (until your next turn ends), ally"
+    ),
+    r""".{0,200}~shock~wave~.{0,80}\.~creatures~in~that~area~lose~concentration~and,
+        ~if~(?P<size>\w+)~or~smaller,~have~the~prone~condition""": (
+        'always prone, ends concentrating, assumed "The target is taken to be no more than $size."'
     ),
     rf"{WHO}~(?:magically~)?regains~{AMOUNT}~hit~points": "heal $dice, self",
     rf"""{WHO}~touches~another~creature[\w~]{{0,20}}\.~the~target~magically~regains~{AMOUNT}~hit~points
@@ -263,8 +273,8 @@ class TraitBonus(NamedTuple):
     attack: str = ""
     """The attack that gains the clauses. With none, every weapon attack does."""
     bonus_attack: str = ""
-    """An attack that it can make as a bonus action, in the state `bonus_if`."""
-    bonus_if: str = "prone"
+    """An attack that it can make as a bonus action, on these terms."""
+    bonus_terms: str = "needs prone"
 
 
 def read_boost(text: str) -> TraitBonus | None:
@@ -280,7 +290,7 @@ def read_boost(text: str) -> TraitBonus | None:
             return TraitBonus([filled(template, found) for template in templates])
     for wording, state in _RAMPAGES.items():
         if found := _match(wording, text):
-            return TraitBonus([f"situation {state}"], bonus_attack=found["bonus"].lower(), bonus_if=state)
+            return TraitBonus([f"situation {state}"], bonus_attack=found["bonus"].lower(), bonus_terms=f"if {state}")
     for wording, (clauses, statements) in _ON_ATTACKS.items():
         if found := _match(wording, text):
             return TraitBonus(list(filter(None, statements.split("; "))), filled(clauses, found))

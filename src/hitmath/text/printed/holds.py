@@ -37,7 +37,7 @@ def read_hold(text: str, words: Vocabulary) -> Hold | None:
         return None
     head = text[: held.start()]
     passage = Passage(head)
-    needs = ", if grappled" if _GRAPPLED.search(head) else ""
+    needs = ", needs grappled" if _GRAPPLED.search(head) else ""
     effect += f', assumed "{_ASSUMED}"'
     save = next((throw.save() for throw in find_throws(passage)), None)
     if bites := _BITES.search(head):

@@ -65,9 +65,11 @@ _POWERS = {
         },
         ("situation hastened",),
     ),
-    rf"""a~\d+-foot~radius~of~magical~darkness~extends~out~from~{WHO},~moves~with~it{_ON}\.~the~darkness~lasts~as~long~as
-        ~{WHO}~maintains~concentration,~up~to~(?P<minutes>\d+)~minutes{_ON}\.
-        ~darkvision~can't{_ON}\.{_ON}dispelled""": Power(
+    rf"""(?: a~\d+-foot~radius~of~magical~darkness~extends~out~from~{WHO},~moves~with~it
+           | magical~darkness~fills~a~\d+-foot~emanation ){_ON}\.
+        ~(?:the~darkness~lasts~as~long~as|this~effect~lasts~while)
+        ~{WHO}~maintains~concentration(?:~on~it)?,~up~to~(?P<minutes>\d+)~minutes{_ON}\.
+        ~darkvision~can't{_ON}(?:\.{_ON}dispelled)?""": Power(
         {
             "": "always darkness {advantage; attacked with disadvantage} (concentration, $minutes minutes), self, "
             'assumed "It is taken to see in its darkness, and its foes not to. Their rolls on others are unchanged."'
@@ -134,13 +136,13 @@ _POWERS = {
     ),
     rf"""{WHO}~targets~one~(?P<state>\w+)~creature~\w+~can~see~within~\d+~(?:feet|ft\.){_ON}\.
         {_ON}must~succeed~on~a~{_THROW}~against~this~magic~or~drop~to~0~hit~points""": Power(
-        {"": "DC $dc $save, on fail zero hp, if $state, magic, 1 target"}
+        {"": "DC $dc $save, on fail zero hp, needs $state, magic, 1 target"}
     ),
     rf"""{_THROW_FIRST},~one~(?P<state>\w+)~creature{_ON}\.~failure:~if~the~target~has~(?P<hp>\d+)~hit~points~or~fewer,
         ~it~drops~to~0~hit~points\.~otherwise,~the~target~takes~{HARM}""": Power(
         {
-            "": "DC $dc $save, on fail zero hp, if $state, if $hp hp or fewer, 1 target; "
-            "DC $dc $save, $dice $type, if $state, otherwise, same uses"
+            "": "DC $dc $save, on fail zero hp, needs $state, if $hp hp or fewer, 1 target; "
+            "DC $dc $save, $dice $type, needs $state, otherwise, same uses"
         }
     ),
     rf"""as~a~bonus~action,~{WHO}~can~target~one~creature~it~can~see~within~\d+~(?:feet|ft\.)~of~it~that~has~0~hit~points
@@ -157,6 +159,32 @@ _POWERS = {
             f'immune on save, against $type and $other, {_AREA}, assumed "It is taken to keep singing. '
             'One who shakes it off is immune only by a further save."'
         }
+    ),
+    rf"""{WHO}~sings~a~magical~melody,~which~lasts~until{_ON}concentration{_ON}\.~{_THROW_FIRST},
+        ~each~(?P<type>\w+)~and~(?P<other>\w+)~in~a~{_FEET}{_ON}\.~failure:{_ON}charmed{_ON}repeats~the~save{_ON}\.
+        ~while~charmed{_ON}incapacitated.{{1,500}}takes~damage~from~a~source~other~than{_ON}\.
+        ~success:~the~target~is~immune{_ON}""": Power(
+        {
+            "": "DC $dc $save, on fail charmed {incapacitated} (concentration, save ends, save when hurt), magic, "
+            f"immune on save, against $type and $other, {_AREA}"
+        }
+    ),
+    rf"""if~{WHO}~has~at~least~one~creature~\w+(?:~or~\w+)?,~it~uses~(?P<attack>[\w~]{{1,40}})
+        ~and~regains~{AMOUNT}(?:~hit~points)?""": Power({"": "<<$attack>>; heal $dice, self"}),
+    rf"""one~creature~(?P<state>\w+)~by~{WHO}~takes~{HARM},~and~{WHO}~regains~hit~points~equal~to~the~damage
+        ~the~creature~takes""": Power(
+        {
+            "": '$dice $type, hazard, needs $state, assumed "It regains a roll of its own, and not what it dealt."; '
+            "heal $dice, self"
+        }
+    ),
+    rf"""(?P<rest>melee~weapon~attack:~\+(?P<bonus>\d+)[^:]{{1,60}}hit:{_ON}\.)
+        ~instead~of~dealing~damage,~{WHO}~can~grapple~the~target~\(escape~dc~\d+\)""": Power(
+        {"NAME (grapple)": "always grappled (until you drop), +$bonus to hit, melee, weapon"}
+    ),
+    rf"""(?P<rest>melee~attack~roll:{_ON}(?:\.{_ON}){{1,3}}~before~the~hit,~the~target~has~the~prone~condition),
+        ~and~{WHO}~can~make~one~(?P<attack>\w+)~attack~against~it""": Power(
+        {"NAME (follow-up)": "<<$attack>>, free action, if charging, needs prone"}
     ),
     rf"""{WHO}~emits~a~magical~roar\.{_ON}\.~each~creature~within~{_FEET}{_ON}\.
         ~first~roar\.~each~creature~that~fails~a~{_THROW}~is~frightened~for~1~minute\.~a~frightened~creature~{_REPEATS}
@@ -179,7 +207,7 @@ _POWERS = {
             'assumed "It is taken not to be moved onto anyone again."'
         }
     ),
-    rf"""{WHO}~adheres~to~anything~that~touches~it\.~a~{SIZE}~creature~adhered~to~{WHO}~is~also~grappled{_ON}\.
+    rf"""{WHO}~adheres~to~anything~that~touches~it\.~a~{SIZE}~creature~adhered~to~{WHO}~(?:is~also|has~the)~grappled{_ON}\.
         ~ability~checks~made~to~escape{_ON}""": Power(
         {"": "always grappled (until you drop), free action, if touched, 1 target"}, ("situation touched",)
     ),
@@ -188,7 +216,7 @@ _POWERS = {
     ),
     rf"""one~{SIZE}~object~held~or~creature~grappled~by~{WHO}~is~thrown~up~to~(?P<tens>\d)0~feet{_ON}knocked~prone\.
         {_THROWN}""": Power(
-        {"": "always prone, ends grappled and restrained, if grappled, 1 target", **_IMPACTS}, _IN_THE_WAY
+        {"": "always prone, ends grappled and restrained, needs grappled, 1 target", **_IMPACTS}, _IN_THE_WAY
     ),
     rf"""(?P<rest>{WHO}~magically~forms~an~opaque~wall.{{1,700}}?successful~one\.)~the~wall~lasts{_ON}\.
         ~the~wall~can~be~damaged{_ON}\.{_ON}leaves~behind~a~sheet~of~frigid~air{_ON}\.{_ON}{_THROW},~taking~{HARM}

@@ -61,6 +61,19 @@ _CLAUSES = {
     ),
     pattern(r"""(?P<rest>failure:~[^.]{1,60}~damage),~and~the~target~takes~a~.(?P<less>\d)~penalty~to~ac
         ~until~the~end~of~its~next~turn"""): "on fail exposed {-$less ac} (until its next turn ends)",
+    pattern(rf"""{_ON_HIT},~and~the~next~attack~roll~made~against~the~target~before~the~start~of~{WHO}'s~next~turn
+        ~has~advantage"""): "always distracted {attacked with advantage} (one roll, until your next turn)",
+    pattern(r"""~until~the~end~of~its~next~turn,~the~target~can't~take~a~bonus(?:~action)?~or~reaction,
+        [^.]{0,60}~it~can~move~or~take~one~action~on~its~turn,~not~both\."""): (
+        "always slowed {no reactions; one action} (until its next turn ends)"
+    ),
+    pattern(r"""(?P<rest>failure:~[^.]{1,60}~damage\.)~until~the~end~of~its~next~turn,~the~target~rolls~(?P<dice>1d\d+)
+        ~whenever~it~makes~an~ability~check~or~attack~roll~and~subtracts[^.]{1,60}\."""): (
+        "on fail rattled {-$dice to hit} (until its next turn ends)"
+    ),
+    pattern(r"(?P<rest>~throws~an?~[\w~]{0,20}creature~grappled~by~it)~to~a~space[^.]*"): (
+        'ends grappled and restrained, assumed "Only those that it grapples are hit, as if thrown at each other."'
+    ),
     pattern(rf"~?\(with~advantage~if~the~target~is~grappled~by~{WHO}\)"): "advantage if grappled",
     pattern(rf"""~until~this~grapple~ends,~{WHO}~can~\w+~only~the~grappled~creature
         ~and~has~advantage~on~attack~rolls~to~do~so\."""): "advantage if grappled",
@@ -68,7 +81,8 @@ _CLAUSES = {
     pattern(rf"""(?<=taken),?~and~{WHO}~regains~hit~points~equal~to~that~amount"""): "regain drained",
     pattern(r"~?the~target~dies~if~it~is~reduced~to~0~hit~points~by~this~attack\."): "kills at 0",
     pattern(r"~?a~creature~dies~and~turns~to~dust~if~reduced~to~0~hit~points~by~this~attack\."): "kills at 0",
-    pattern(r"""~?if~the~target~is~a~creature(?:~or~a~flammable~object)?[^.]{0,60},~it~starts~burning\.?"""): (
+    pattern(r"""~?(?: if~the~target~is~a~creature(?:~or~a~flammable~object)?[^.]{0,60},~it~starts
+        | creatures~and~flammable~objects~in~the~\w+~start )~burning\.?"""): (
         "always burning {ongoing 1d4 fire}"  # SRD 5.2, Burning.
     ),
     pattern(rf"""~?if~the~target~is~a~creature~or~a~flammable~object,~it~ignites\.~until~[\w~]{{1,50}}douse~the~fire,
@@ -145,7 +159,7 @@ _SLOT = re.compile(r"\$(\w+)")
 
 
 def filled(template: str, found: re.Match[str]) -> str:
-    return _SLOT.sub(lambda slot: (found[slot[1]] or "").replace(" ", "").lower(), template)
+    return _SLOT.sub(lambda slot: re.sub(r" ?([-+]) ?", r"\1", found[slot[1]] or "").lower(), template)
 
 
 def split_riders(text: str) -> Riders:

@@ -14,6 +14,7 @@ from hitmath.errors import listed
 from hitmath.model.attack import Attack, Turn
 from hitmath.model.words import Vocabulary
 from hitmath.text.printed.figures import Figure, changes_no_hit, find_figures, missing, wording_at
+from hitmath.text.printed.prose.durations import NAME
 from hitmath.text.printed.traits_unread import SELF, bears_on_damage
 from hitmath.text.printed.wording import excerpt, pattern, split_outside, unread, without_quotes
 from hitmath.text.readers.block import Entry
@@ -26,7 +27,10 @@ _MORE = "Its stat block has more that is not applied. The creature command shows
 _LONGEST_NAME = 60
 _LOOK_BACK = 600
 
-_TOPIC = pattern(r"\b(?:damage|attacks?|spell\w*|casts?|hit~points?|critical|saving~throws?|sneak|rend|bleed)\b")
+_TOPIC = pattern(rf"""
+    \b(?: damage | attacks? | spell\w* | casts? | hit~points? | critical | saving~throws? | sneak | rend | bleed
+        | (?:can't|cause~it~to)~be~{NAME} | reaction~on~every~turn | animates | summons | rises~as | drops~that~creature
+    )\b""")
 _WHEN_HIT = pattern(rf"""
     \b(?: (?:that|who|which|or)~(?:hits?|strikes?|damages|attacks|touches)
         | (?:when|whenever|if|time)~an?y?~(?:creature|attacker|enemy|opponent)~(?:(?!and~)\w+~){{0,6}}?(?:hits|damages)

@@ -21,6 +21,7 @@ from hitmath.text.printed.holds import read_hold
 from hitmath.text.printed.idle import without_idle
 from hitmath.text.printed.powers import BORROWED, Power, read_power
 from hitmath.text.printed.riders import split_riders
+from hitmath.text.printed.targets import with_aim, with_limits
 from hitmath.text.printed.traits import has_magic_weapons, ignored_resistances
 from hitmath.text.printed.traits_struck import read_retaliation
 from hitmath.text.printed.usage import AT_WILL, Usage
@@ -36,6 +37,7 @@ _USAGE = re.compile(
     r" ?\([^()]{0,80}?(?:recharge|/day|/turn|costs|only|requires|rest|\d actions)[^()]{0,80}\)", re.IGNORECASE
 )
 _SHARED = "It shares its recharge or uses with the other options of its action, and here each has its own."
+_IN_ORDER = "Its options come in order, which is left to the GM."
 _PROSE = pattern(r"attack(?:~roll)?:|saving~throw")
 _SAVE = pattern(r"\bdc~?\d | \bhit:")
 _SHORTHAND = re.compile(r"^([+-]\d+ to hit)(?:, (?:reach |range )?\d+(?:/\d+)? ?(?:ft\.?|feet)?)?(?=, \d+d)")
@@ -71,9 +73,9 @@ def read_actions(block: Block, words: Vocabulary, spells: dict[str, str]) -> Dee
         turn, entry, more = _read(entry._replace(text=without_idle(entry.text)), actions, words)
         statements += more + _situations(turn)
         if isinstance(turn, Turn):
-            turn = timing.with_area(
-                Turn(tuple(_marked(one, entry, magic, ignored) for one in turn.attacks)), entries[name].text
-            )
+            turn = Turn(tuple(_marked(one, entry, magic, ignored) for one in turn.attacks))
+            text = entries[name].text
+            turn = with_limits(with_aim(timing.with_area(turn, text), text), text)
         entries[name], actions[name] = entry, turn
     cast: Actions = {name: turn for name, text in spells.items() if (turn := _parsed(text, words))}
     made_of_others = [name for name in entries if _is_made_of_others(entries[name], actions[name])]
@@ -88,6 +90,7 @@ def read_actions(block: Block, words: Vocabulary, spells: dict[str, str]) -> Dee
                 if one not in made_of_others and one in actions and not _acts_alone(entries[one])
             }
             turn, choices = _of_others(entry, block.name, parts, cast)
+            turn = with_limits(turn, entry.text) if isinstance(turn, Turn) else turn
         own = account.of_action(entry, turn)
         notes += own
         actions[name] = _limited(_noted(turn, own), entry.usage) if isinstance(turn, Turn) else turn
@@ -133,9 +136,9 @@ def _with_features(block: Block, words: Vocabulary) -> tuple[Block, dict[Entry, 
 
 def _actions_of(entry: Entry, power: Power) -> list[Entry]:
     """The one with no name of its own takes the entry's, and its uses."""
-    name, usage = entry.name.partition(" (")[0], timing.with_usage(entry).usage
+    name, entry = entry.name.partition(" (")[0], timing.with_usage(entry)
     entries = [
-        Entry(own.replace("NAME", name), turn) if own else entry._replace(text=turn, name=name, usage=usage)
+        Entry(own.replace("NAME", name), turn) if own else entry._replace(text=turn, name=name)
         for own, turn in power.actions.items()
     ]
     return [one._replace(timing=timing.FREE) if timing.FREE in one.text else one for one in entries]
@@ -194,7 +197,7 @@ def _boost(
         if (boost.clauses and not (changed and all(changed.values()))) or (boost.bonus_attack and not bonus):
             notes += account.of_trait(trait, "", {})
             continue
-        if bonus and (turn := _parsed(f"{actions[bonus]}, if {boost.bonus_if}", words)):
+        if bonus and (turn := _parsed(f"{actions[bonus]}, {boost.bonus_terms}", words)):
             name = printable(trait.name.partition(" (")[0]) or "Charge"
             actions[name], entries[name] = (
                 turn,
@@ -234,7 +237,9 @@ def _of_others(
     """Multiattack, or an entry that only makes another action: its first choice, and the others."""
     if timing.is_multiattack(entry.name) or not (borrows := _BORROWS.fullmatch(entry.text)):
         turn = read_multiattack(entry.text, creature, parts)
-        return turn, other_choices(entry.text, creature, spells | parts) if isinstance(turn, Turn) else {}
+        choices = other_choices(entry.text, creature, spells | parts) if isinstance(turn, Turn) else {}
+        free = [opener.lower() for opener in _OPENER.findall(entry.text)]
+        return turn, {name: other for name, other in choices.items() if name not in free}
     text = f"it {borrows['what']}"
     used = re.fullmatch(r"uses (?:its )?([\w' -]+)", borrows["what"])
     if used and (name := named(used[1].lower(), parts)):
@@ -265,16 +270,16 @@ def _noted(turn: Turn, notes: list[account.Remark]) -> Turn:
 
 
 def _limited(turn: Turn, usage: Usage) -> Turn:
-    """Each line gets the action's recharge or uses, unless it states its own."""
+    """Each line gets the action's recharge or uses, unless it states its own or only follows a hit."""
     if usage == AT_WILL:
         return turn
     notes = [usage.assumed] if usage.assumed else []
-    if usage.recharge and any(SHARING not in attack.flags for attack in turn.attacks[1:]):
+    if usage.recharge and any(attack.flags.isdisjoint((SHARING, "if hit")) for attack in turn.attacks[1:]):
         notes.append("The action recharges as a whole, and here each of its lines rolls for itself.")
     return Turn(
         tuple(
             attack
-            if attack.uses or attack.recharge
+            if attack.uses or attack.recharge or "if hit" in attack.flags
             else replace(attack, recharge=usage.recharge, uses=usage.uses, assumed=(*attack.assumed, *notes))
             for attack in turn.attacks
         )
@@ -307,6 +312,7 @@ def _options(entry: Entry, words: Vocabulary) -> list[Entry]:
             usage = entry.usage
             if usage != AT_WILL and sum(bool(_deals(words).search(option.text)) for option in options) > 1:
                 usage = usage._replace(assumed=_SHARED)
+            usage = usage._replace(assumed=_IN_ORDER) if "sequence" in first else usage
             return [timing.with_usage(option._replace(usage=usage, timing=entry.timing)) for option in options]
     return [entry]
 

@@ -34,7 +34,7 @@ def build(block: Block, words: Vocabulary, spellbook: Spellbook | None = None) -
         if len(entries) + len(block.lines) > limits.ENTRIES:
             raise LimitError(f"It has too many traits and actions. The limit is {limits.ENTRIES}.")
         pool = timing.legendary_pool(block)
-        casting, resources, on_spells, block = read_spells(_without_preamble(block))
+        casting, spells, resources, on_spells, block = read_spells(_without_preamble(block), spellbook)
         block = _with_strays_as_actions(block)
         actions, situations, notes, block = read_actions(block, words, in_multiattack(block, casting, spellbook))
         statements, others = _traits(block, actions, words)
@@ -60,7 +60,7 @@ def build(block: Block, words: Vocabulary, spellbook: Spellbook | None = None) -
             saves=block.modifiers | block.saves,
             initiative=block.modifiers.get("dex", 0) if block.initiative is None else block.initiative,
             defenses=defenses,
-            actions={name: str(turn) for name, turn in actions.items() if turn},
+            actions={name: str(turn) for name, turn in (actions | spells).items() if turn},
             unread=tuple(dict.fromkeys([*unread, *own, *on_spells, *block.unread])),
             casting=casting or block.casting,
             source="statblock",

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from hitmath.errors import printable
 from hitmath.model.creature import Casting
 from hitmath.text.printed.casting import AT_WILL, Printed, PrintedSpell, read_casting
 from hitmath.text.printed.wording import pattern, unread
@@ -20,11 +21,14 @@ _SPELL_FIELD = pattern(r"(?:innate[~_]?)?spell(?:s|casting|[~_]?list)?")
 _BEARS = pattern(r"\dd\d|damage|attack|\bsav(?:e|ing)|\bdc\b|targets?\b|twice|replace~one|also~has~the~spell")
 _CANTRIP = pattern(r"[\w'~-]{1,60}~casts~(?:a|one)~cantrip\.?")
 _ROUTINE = pattern(r"to~hit~with~spell~attacks?|spell~attack~(?:bonus|modifier)")
+_APART = "Its spells share one recharge. Here each has its own."
 _SHIELD = "reaction shield {+5 ac} (until its next turn)"
 
 
 class Caster(NamedTuple):
     casting: tuple[Casting, ...]
+    actions: dict[str, str]
+    """The legendary actions that cast a spell, by their printed names."""
     statements: list[str]
     """Slots, pools and reactions."""
     notes: list[str]
@@ -32,9 +36,9 @@ class Caster(NamedTuple):
     """Without the entries that were read."""
 
 
-def read_spells(block: Block) -> Caster:
+def read_spells(block: Block, spellbook: Spellbook | None) -> Caster:
     if "fort" in block.saves:  # 3.5 and Pathfinder have spells of the same names, which work otherwise.
-        return Caster((), [], [], block)
+        return Caster((), {}, [], [], block)
     fields = [entry for entry in block.unused if _SPELL_FIELD.fullmatch(entry.name)]
     entries = [timing.with_usage(one) for one in (*block.traits, *block.actions, *block.reactions, *fields)]
     found = {entry: printed for entry in entries if (printed := _printed(entry))}
@@ -43,12 +47,13 @@ def read_spells(block: Block) -> Caster:
     for entry in set(fields).intersection(found):  # A format's own list mostly repeats the printed one.
         found[entry] = found[entry]._replace(spells=[one for one in found[entry].spells if one.name not in known])
     if not main or not any(one.spells for one in found.values()):
-        return Caster((), [], [], block)
+        return Caster((), {}, [], [], block)
     cantrips = [spell for one in found.values() for spell in one.spells if spell.cantrip]
     for entry in entries:
         if cantrips and _CANTRIP.fullmatch(entry.text.strip()):
             found[entry] = main._replace(spells=cantrips, slots={}, listed=False, rest="")
-    casting = [_casting(entry, one, main, block) for entry, one in found.items() if one.spells]
+    casting = {entry: _casting(entry, one, main, block) for entry, one in found.items() if one.spells}
+    actions = {name: turn for pair in casting.items() for name, turn in _as_actions(*pair, spellbook).items()}
     statements = [*_slots(list(found.values())), *(s for pair in found.items() for s in _statements(*pair))]
     notes = [note for pair in found.items() for note in _notes(*pair)]
     left = {
@@ -56,7 +61,7 @@ def read_spells(block: Block) -> Caster:
         for section in ("traits", "actions", "reactions", "unused")
     }
     left["unused"] = [entry for entry in left["unused"] if entry not in fields or not _repeats(entry, known)]
-    return Caster(tuple(casting), statements, notes, replace(block, **left))
+    return Caster(tuple(casting.values()), actions, statements, notes, replace(block, **left))
 
 
 def in_multiattack(block: Block, castings: tuple[Casting, ...], spellbook: Spellbook | None) -> dict[str, str]:
@@ -70,6 +75,15 @@ def in_multiattack(block: Block, castings: tuple[Casting, ...], spellbook: Spell
             level = found["level"] or (own and own[1])
             turns[name] = spellbook.cast(name, int(level) if level else None, casting) if spellbook else ""
     return turns
+
+
+def _as_actions(entry: Entry, casting: Casting, spellbook: Spellbook | None) -> dict[str, str]:
+    if entry.timing != timing.LEGENDARY_ACTION or not spellbook:
+        return {}
+    name = printable(entry.name.partition(" (")[0])
+    played = [spell for spell in casting.spells if spellbook.cast(spell, None, casting)]
+    names = {spell: name if len(played) == 1 else f"{name} ({spell})" for spell in played}
+    return {own: casting.as_action(spell) for spell, own in names.items() if own.lower() != spell}
 
 
 def _printed(entry: Entry) -> Printed | None:
@@ -123,7 +137,8 @@ def _clauses(entry: Entry, printed: Printed, spell: PrintedSpell) -> list[str]:
     if pool := _pool(entry, printed):
         clauses.append(f"costs 1 {pool}")
     elif AT_WILL in clauses:
-        clauses += entry.usage._replace(assumed="").clauses()
+        apart = _APART if entry.usage.recharge and len(printed.spells) > 1 else ""
+        clauses += entry.usage._replace(assumed=apart).clauses()
     if any(clause.endswith(" uses") and clause[0].isdigit() for clause in clauses):
         clauses = [clause for clause in clauses if clause != AT_WILL]
     return [*("1 use" if clause == "1 uses" else clause for clause in clauses), *timing.clauses(entry)]

@@ -164,9 +164,10 @@ def _sentence(text: str, actions: Actions) -> tuple[list[MultiattackStep], bool]
     if unnamed and len(steps) > 1 and unnamed[0] is matches[0] and not _JOINED.match(body, matches[0].end()):
         raise HitmathError("It is not clear whether its first number is a total.")
     chosen = bool(_CHOICE.search(text))
+    is_partial = any(one["name3"] and not named(one["name3"], actions) for one in matches)
     if not chosen and (lost := _passed_over(body, steps, actions)):
         raise HitmathError(f"It is not clear how often it uses {lost}.")
-    return steps, chosen or (bool(unnamed) and sum(map(bool, actions.values())) > 1)
+    return steps, chosen or is_partial or (bool(unnamed) and sum(map(bool, actions.values())) > 1)
 
 
 def _passed_over(text: str, steps: list[MultiattackStep], actions: Actions) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from hitmath.errors import HitmathError
 from hitmath.model.attack import Turn
@@ -28,6 +29,8 @@ _REPLACES = pattern(rf"""
     | \bcan~(?:use|make)~(?P<new_>[^.]{{1,40}}?)~in~place~of~(?P<count_>{COUNT}|any|its)~(?:{COUNT}
         ~)?(?P<old_>[^.]{{0,40}})
     | \b(?P<count__>one)~of~which~can~be~(?P<new__>[^.]{{1,40}})""")
+_ALSO_USES = pattern(r"""
+    \b(?:and~(?:it~)?(?:can~use|uses)|can~also~(?:use|make))~(?P<names>[a-z'~-]{2,60}?)(?:~once)?(?:\.|$)""")
 CASTS = pattern(r"""
     spellcasting~to~cast~(?P<spell>[a-z'~]{1,40}?)(?:~\(level~(?P<level>[1-9])~version\))?(?=[.,]|~or~|$)""")
 _FILLER = pattern(
@@ -44,14 +47,35 @@ def other_choices(text: str, creature: str, actions: Actions) -> dict[str, Turn]
         return {}
     choices: dict[str, Turn] = {}
     seen = [_tally(first)]
-    for steps in (*_swaps(text, first, actions), *_replacements(text, first, actions), *_others(text, actions)):
+    if harmless := [step.action for step in first if _is_harmless(actions[step.action])]:
+        choices[_label(harmless[0])] = _turn(first, actions)
+    ways = _swaps(text, first, actions), _replacements(text, first, actions), _additions(text, first, actions)
+    for steps in chain(*ways, _others(text, actions)):
         new = [step.action for step in steps if step.action not in seen[0] and actions[step.action]]
         if _tally(steps) in seen or len(choices) >= _MOST or any(isinstance(actions[one.action], str) for one in steps):
             continue
         seen.append(_tally(steps))
-        if new and (attacks := [attack for step in steps if step.times for attack in attacks_of(step, actions)]):
-            choices.setdefault(new[0].partition(" (")[0].lower(), Turn(tuple(attacks)))
+        if new and (turn := _turn(steps, actions)).attacks:
+            choices.setdefault(_label(new[0]), turn)
+            if "grappled" in turn.attacks[0].needs and (grapple := f"{steps[0].action} (grapple)") in actions:
+                choices.setdefault("grapple", _turn([steps[0]._replace(action=grapple), *steps[1:]], actions))
     return choices
+
+
+def _is_harmless(turn: Turn | str | None) -> bool:
+    return isinstance(turn, Turn) and not turn.deals_damage
+
+
+def _label(action: str) -> str:
+    return action.partition(" (")[0].lower()
+
+
+def _turn(steps: list[MultiattackStep], actions: Actions) -> Turn:
+    """What needs a state that no step brings goes first, so that the turn is one for such a target."""
+    parts = [attacks for step in steps if step.times and (attacks := attacks_of(step, actions))]
+    brought = {effect.name for attacks in parts for attack in attacks for effect in attack.effects}
+    parts.sort(key=lambda attacks: not (attacks[0].needs and brought.isdisjoint(attacks[0].needs)))
+    return Turn(tuple(chain(*parts)))
 
 
 def _tally(steps: list[MultiattackStep]) -> dict[str, int]:
@@ -75,7 +99,7 @@ def _swaps(text: str, first: list[MultiattackStep], actions: Actions) -> Iterato
                 for name in names:
                     yield [MultiattackStep(step.times, name) if step is old else step for step in first]
     if mixed := re.search(r"using ([^.]{1,120}) in any combination", text):
-        for name in _names(mixed[1], actions) if len(first) == 1 else ():
+        for name in _names(mixed[1].replace(" and ", " or "), actions) if len(first) == 1 else ():
             yield [MultiattackStep(first[0].times, name)]
 
 
@@ -96,6 +120,14 @@ def _replacements(text: str, first: list[MultiattackStep], actions: Actions) -> 
             kept = [step._replace(times=step.times - times) if step is given_up else step for step in first]
             if times <= given_up.times:
                 yield [*kept, MultiattackStep(1, name)]
+
+
+def _additions(text: str, first: list[MultiattackStep], actions: Actions) -> Iterator[list[MultiattackStep]]:
+    """`... and can use Rope`, `... and uses a spell or Kiss`."""
+    for found in _ALSO_USES.finditer(text):
+        names = _names(found["names"], actions)
+        if all(step.action not in names for step in first):
+            yield from ([*first, MultiattackStep(1, name)] for name in names)
 
 
 def _others(text: str, actions: Actions) -> Iterator[list[MultiattackStep]]:

@@ -25,7 +25,7 @@ _LINE = pattern(rf"\bline~(?:of~\w+~)?(?:that~is~)?{_FEET}~long")
 _AROUND = pattern(rf"\bwithin~{_FEET}")
 _EVERYONE = pattern(r"""
     \b(?:each|every|any|all|one~or~more)~(?:[\w-]+~){0,4}?(?:creatures?|enemy|enemies|humanoids?|targets?)\b
-    | ^creatures~within | ^(?:if|when)~a~creature~(?=[^.]{0,60}starts~its~turn.{0,120}?can~force)""")
+    | (?:^|\.~)creatures~within | ^(?:if|when)~a~creature~(?=[^.]{0,60}starts~its~turn.{0,120}?can~force)""")
 _SEVERAL = pattern(rf"\b(?:up~to~|targets~)({one_of(_COUNTS)})~(?:\w+~)?(?:creatures|targets)\b(?!~swallowed)")
 _SAVE = pattern(r"saving~throw(?!:)|failure:|\btakes?~\d")
 

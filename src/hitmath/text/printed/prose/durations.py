@@ -38,11 +38,12 @@ _ENDED_BY_SAVE = pattern(r"""
     \bsav(?:e|ing)\b.{0,200}\bend(?:s|ing)?~(?!of\b) | \bends\b.{0,100}\bsuccessful\b.{0,30}\bsav(?:e|ing)\b
     | \buntil~it~(?:succeeds|makes)""")
 _EACH_TURN = pattern(r"""
-    \b(?P<edge>start|beginning|end)~of~(?:each~(?:of~)?)?(?P<whose>(?:(?!next~)[\w'-]+~){0,4}?)
+    \b(?:(?P<edge>start|beginning|end)~of|on(?=~each))~(?:each~(?:of~)?)?(?P<whose>(?:(?!next~)[\w'-]+~){0,4}?)
     (?P<next>next~)?(?:turn|round)s?\b""")
 _WORSENS = pattern(r"""
     \bsecond~fail | \bfails?~(?:\w+~){0,3}(?:again|twice|three~times)\b
     | \b(?:on~a~fail\w+|if~it~fails)\b[^.]{0,60}\b(?:petrified|unconscious|paralyzed|dies)\b""")
+_IN_SIGHT = pattern(r"\bwith~disadvantage~if~[\w~]{1,40}~is~within~line~of~sight")
 _SUBJECT = pattern(rf"(?:an?|the|each)~(?P<name>{NAME})~")
 _HELD = pattern(r"[^.]{0,40}?(?:\bgrapple~ends|\bescape~dc|\bwhile~grappled|\bescapes\b)")
 _REMOVED = pattern(r"\buntil~(?:[\w']+~){0,5}(?:cured|removed|healed|lifted|dispelled)\b")
@@ -161,4 +162,7 @@ def _save_ends(passage: Passage, names: list[str], start: int, cause: Throw | No
     if _WORSENS.search(passage.text, start, start + _REACH):
         notes.append(f"What a further failed save adds to being {listed(names)} is left out.")
     same = cause is not None and throw.save() == cause.save()
-    return PrintedDuration(Duration(save_ends=True, save=None if same else throw.save()), tuple(notes))
+    if hindered := same and bool(_IN_SIGHT.search(passage.text, start, stop)):
+        notes.append("It is taken to stay in the target's sight.")
+    duration = Duration(save_ends=True, save=None if same else throw.save(), hindered=hindered)
+    return PrintedDuration(duration, tuple(notes))

@@ -53,6 +53,7 @@ _UNREAD = {
     "Advantage or disadvantage that it brings is not applied": pattern(r"""
         \b(?:has|have)~(?:dis)?advantage~on~(?:the~next~attack|its~next~attack|(?:\w+~){0,4}saving~throws)"""),
     "It stops healing, which is not applied": pattern(r"\bcan(?:'t|not)~regain~(?:hit~points|hp)"),
+    "Its automatic hits on a target that it holds are not applied": pattern(r"\bcan~automatically~hit\b"),
     "A wound that deepens with each hit is counted once": pattern(r"damage~dealt~by~the~wound~increases"),
     "Advantage that the attack has in some cases is not applied": pattern(r"\(with~advantage"),
 }
