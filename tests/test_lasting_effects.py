@@ -258,3 +258,18 @@ def test_what_the_hero_is_left_with(actions, states):
 @pytest.mark.parametrize(("effect", "status"), [("poisoned", "dying"), ("poisoned (stable at 0)", "stable")])
 def test_only_an_effect_that_says_so_leaves_the_fallen_stable(effect, status):
     assert play([hit(f"20 fire, always {effect}")])["hero"].status == status
+
+
+@pytest.mark.parametrize(
+    ("line", "saved"),
+    [
+        ("1 slashing, +1 weapon, DC 11 con or stunned (save ends)", 0.5),
+        ("1 slashing, +1 weapon, save advantage, DC 11 con or stunned (save ends)", 0.75),
+        ("1 slashing, +1 weapon, DC 11 con 1 fire or stunned (save ends)", 0.75),
+        ("1 slashing, spell, DC 11 con or stunned (save ends)", 0.75),
+    ],
+)
+def test_a_magic_weapon_does_not_make_a_stun_magical(line, saved):
+    target = {"ac": 10, "saves": {"con": 0}, "defenses": "magic resistance"}
+    found = hitmath.odds(["9 acid, if stunned", f"{line}, 1 use"], target, rounds=2)
+    assert (found.attacks[1].saved, found.by_round[2]) == pytest.approx((saved, 9 * (1 - saved) ** 2))

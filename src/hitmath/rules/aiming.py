@@ -21,7 +21,7 @@ from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEX, begin, end, end_with_roll, immunity_to, is_mark_of, lasting, pile_on
 from hitmath.rules.guard import ON_ITS_ATTACKS, UNGUARDED, Guard, is_modifier
 from hitmath.rules.lines import Line
-from hitmath.rules.saves import due_from, idle_in, make_saves, steadiness
+from hitmath.rules.saves import due_from, idle_in, is_feat_of_arms, make_saves, steadiness
 from hitmath.rules.scene import Scene
 from hitmath.rules.sheet import doubt_about
 from hitmath.rules.status import Lasting, Progress, Use
@@ -140,6 +140,8 @@ class Aiming:
         return is_stated
 
     def _lasting(self, effect: Effect, save: Save | None, facts: Facts) -> Lasting:
+        if any(effect in clause.effects and is_feat_of_arms(clause, facts) for clause in self.attack.damage):
+            facts -= {"magic"}
         facts |= steadiness(self.guard, [effect], facts)
         return lasting(self.scene.rules, effect, self.who, self.victim, save, facts, self.attack.level)
 

@@ -6,13 +6,15 @@ from hitmath.model.attack import Attack, Damage
 from hitmath.model.defense import Defense
 from hitmath.model.effect import Effect
 from hitmath.rules import checks, targets
-from hitmath.rules.damage.facts import facts_of
+from hitmath.rules.damage.facts import Facts, facts_of
 from hitmath.rules.damage.shape import is_proof_against
 from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Due, Scene
 
 _STEADY = "save advantage against"
 _HAZARD = frozenset(("hazard",))
+_NONMAGICAL = 'The save is taken as against a nonmagical effect; "magic" or "spell" brings in magic resistance.'
+_OF_ARMS = 'What a weapon\'s hit brings is taken as nonmagical. If magic resistance applies, add "save advantage".'
 
 
 def due_from(defense: Defense, victim: int, what: str) -> Due:
@@ -36,10 +38,8 @@ def make_saves(
     saves = attack.saves
     if not saves:
         return (True,) if stated else (), 0
-    guard, magic = scene.guard(who), "magic" in facts_of(scene.rules, attack)
+    guard, facts = scene.guard(who), facts_of(scene.rules, attack)
     resists = guard.has("magic resistance") or guard.has("greater magic resistance")
-    if stated is None and resists and not magic and "nonmagical" not in attack.tags:
-        scene.assume('The save is taken as against a nonmagical effect; "magic" or "spell" brings in magic resistance.')
     results, refund = [], 0
     places = [place for place, damage in enumerate(attack.damage) if damage.save]
     if attack.save:
@@ -57,6 +57,9 @@ def make_saves(
             if guard.has(_STEADY):
                 types = [part.types for part in (clause.parts if clause else attack.main)]
                 flags |= steadiness(guard, staked, attack.tags.union(*types))
+            magic = "magic" in facts and not is_feat_of_arms(clause, facts)
+            if resists and not magic and "nonmagical" not in attack.tags:
+                scene.assume(_OF_ARMS if is_feat_of_arms(clause, facts) else _NONMAGICAL)
             grades = [effect.failed_by for effect in staked if effect.failed_by]
             short = checks.falls_short(scene, who, save, flags, magic, f"{save.ability} save", grades)
             if grades and earned is not None:
@@ -70,6 +73,11 @@ def make_saves(
             made, refund = True, refund + needs_a_wound
         results.append(made)
     return tuple(results), refund
+
+
+def is_feat_of_arms(clause: Damage | None, facts: Facts) -> bool:
+    """Whether its save is against only an effect of a weapon's hit. Ruling: that is no magic, even if the weapon is."""
+    return bool(clause and not clause.parts) and "weapon" in facts and "spell" not in facts
 
 
 def idle_in(scene: Scene, attack: Attack, victim: int) -> set[int]:
