@@ -24,7 +24,7 @@ def dealt_in_a_round(attacker, target, rules=OLD):
     return target["hp"] - found.combatants[0].hp_left
 
 
-@pytest.mark.parametrize(("bestiary", "least"), [("srd-5.1", 299), ("srd-5.2", 293)])
+@pytest.mark.parametrize(("bestiary", "least"), [("srd-5.1", 301), ("srd-5.2", 297)])
 def test_most_of_a_bestiary_has_nothing_unread(bestiary, least):
     texts = [(one.unread, one.defenses, *one.actions.values()) for one in catalog.search(bestiary)]
     assert sum(not unread and not any('unread "' in text for text in rest) for unread, *rest in texts) >= least

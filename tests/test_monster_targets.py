@@ -1,6 +1,7 @@
 """Whom a monster's action can be used on, and what else its stat block gives it."""
 
 import json
+from contextlib import suppress
 
 import pytest
 from test_hit_points_decide import DUMMY, NEW, OLD, do, fight_of
@@ -188,3 +189,42 @@ def test_a_legendary_spell_is_spent_under_either_name(again):
     do(fight, "hit", by="Wyrm", attack="cloaked flight", targets=["Wyrm"])
     with pytest.raises(HitmathError):
         do(fight, "hit", by="Wyrm", attack="tail swipe", targets=["Post"])
+
+
+@pytest.mark.parametrize(("states", "chances"), [([], (0.5, 0.05)), (["grappled"], (1, 0))])
+def test_a_held_target_is_hit_with_no_roll(states, chances):
+    found = hitmath.odds("+0 to hit, 4 acid, hits if grappled", DUMMY | {"ac": 11, "states": states})
+    assert (found.hit_chance, found.crit_chance) == pytest.approx(chances)
+    assert lines("salamander", "Tail", OLD)[0].hits_if == ("grappled",)
+
+
+@pytest.mark.parametrize(("trait", "parries"), [("", 1), ("; reactive", 2)])
+def test_a_reactive_creature_reacts_once_on_every_turn(trait, parries):
+    target = {"ac": 10, "hp": 99, "defenses": "reaction parry {+5 ac}" + trait}
+    fight = hitmath.Fight()
+    fight.add(target, name="Foe", initiative=1)
+    for name in ("Ann", "Bob"):
+        fight.add(DUMMY, name=name, initiative=10)
+    for _ in range(2):
+        fight.next()
+        for _ in range(2):
+            with suppress(HitmathError):
+                assert fight.hit("rolled 12 to hit, 1 acid", "foe", reactions={"foe": ["parry"]})["Foe"].hp == 99
+    assert sum("rolled 12" in entry.text for entry in fight.show().log) == parries
+    dealt = hitmath.odds(["rolled 12 to hit, 1 acid"] * 2, target, reactions=["parry"]).mean
+    assert dealt == pytest.approx(2 - parries)
+
+
+def test_mind_spike_reveals_its_target_to_the_caster_alone():
+    spike = "always spiked {revealed} (1 minute), 1 use; +0 to hit, 1 acid"
+    target = DUMMY | {"ac": 11, "states": ["invisible"]}
+    means = [hitmath.odds(turns, target).mean for turns in (spike, [spike, "+0 to hit, 1 acid"])]
+    assert means == pytest.approx([0.5, 0.75])
+
+
+@pytest.mark.parametrize(("hp", "goes"), [(123, False), (61, True)])
+def test_a_bloodied_golem_may_go_berserk(hp, goes):
+    fight = hitmath.Fight(rules=NEW)
+    fight.add("clay golem", name="Golem", initiative=1)
+    do(fight, "set", targets=["Golem"], hp=hp)
+    assert any("berserk" in fight.do("next", seed=seed)["Golem"].states for seed in range(40)) == goes

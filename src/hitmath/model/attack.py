@@ -196,6 +196,8 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     """Its caster's, for a target that must save against being dispelled."""
     needs: tuple[str, ...] = ()
     """Its target must have one of these states. Whoever opens a turn with it has judged that it does."""
+    hits_if: tuple[str, ...] = ()
+    """It hits with no roll, if its target has one of these states."""
 
     @staticmethod
     def parse(text: str, dialect: str | None = None, words: Vocabulary = STANDARD) -> "Attack":
@@ -301,6 +303,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
             *(f"on fail {effect}" for effect in self.on_fail),
             *(f"you gain {effect}" for effect in self.gains),
             *(f"advantage if {effect}" for effect in self.advantage_if),
+            *(f"hits if {effect}" for effect in self.hits_if),
             *(f'assumed "{note}"' for note in self.assumed),
             *(f'unread "{note}"' for note in self.unread),
         ]

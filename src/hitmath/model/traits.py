@@ -65,6 +65,7 @@ TRAITS = {
     "destroyed at 0": Trait(beyond_damage=True),
     # Turns.
     "initiative advantage": Trait(beyond_damage=True, no_odds=True),
+    "reactive": Trait(beyond_damage=True),
     "persistent rage": Trait(beyond_damage=True),
     # Each edition says which defenses these stand for.
     **dict.fromkeys(("undead traits", "construct traits", "swarm traits", "incorporeal", "swarm"), Trait()),

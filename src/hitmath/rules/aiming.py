@@ -166,13 +166,13 @@ class Aiming:
         if BLINDED in guard.states:  # 3.5 and pf1 give the invisible their bonus only against those who can see.
             to_hit = [one for one in to_hit if one.granted != INVISIBLE]
 
-        def unseen(wanted: tuple[Guard, str], viewer: Guard) -> list[Defense]:
-            sees = viewer.has("sees invisible") or viewer.has("truesight")
-            return [one for one in found(edged, wanted) if not (sees and one.granted == INVISIBLE)]
+        def unseen(wanted: tuple[Guard, str], viewer: int, seen: int) -> list[Defense]:
+            return [one for one in found(edged, wanted) if one.granted != INVISIBLE or not self._sees(viewer, seen)]
 
         return _Circumstances(
-            better=unseen((own, "advantage"), guard) + found(edged, (guard, "attacked with advantage")),
-            worse=found(edged, (own, "disadvantage")) + unseen((guard, "attacked with disadvantage"), own),
+            better=unseen((own, "advantage"), self.victim, self.who) + found(edged, (guard, "attacked with advantage")),
+            worse=found(edged, (own, "disadvantage"))
+            + unseen((guard, "attacked with disadvantage"), self.who, self.victim),
             to_hit=to_hit,
             ac=[
                 one
@@ -188,6 +188,14 @@ class Aiming:
             boosts=found(rolled, (own, "boost")),
             spoils=own.amount("spoils"),
         )
+
+    def _sees(self, viewer: int, invisible: int) -> bool:
+        scene = self.scene
+        if viewer == self.who and not self.known:
+            return False
+        if scene.guard(viewer).has("sees invisible") or scene.guard(viewer).has("truesight"):
+            return True
+        return any(is_mark_of(scene, viewer, invisible, mark) for mark in scene.guard(invisible).all("revealed"))
 
     def _note_defaults(self, present: _Circumstances) -> None:
         scene, default = self.scene, self.default
@@ -219,8 +227,10 @@ class Aiming:
     def _outcome(self, present: _Circumstances) -> Outcome:
         attack, told = self.attack, self.told
         self._find_edge(present, vexed=attack.to_hit is not None and self._spend_vex())
-        outcome = told.outcome or ("hit" if attack.to_hit is None else self._roll_to_hit(present))
-        if "stopped by shield" in attack.flags and outcome != "miss" and reactions.is_shielded(self.scene, self.victim):
+        is_sure = attack.to_hit is None or not self.guard.states.isdisjoint(attack.hits_if)
+        outcome = told.outcome or ("hit" if is_sure else self._roll_to_hit(present))
+        can_be_stopped = "stopped by shield" in attack.flags and outcome != "miss"
+        if can_be_stopped and reactions.is_shielded(self.scene, self.victim, self.who):
             return "miss"
         stated = told.outcome is not None or (told.saved is not None and attack.to_hit is None)
         has_checks = attack.to_hit is not None or attack.save is not None or attack.caster_level is not None
@@ -278,7 +288,8 @@ class Aiming:
                 scene.spend(self.who, Use(str(boost)))
             roll = checks.Reach(name="boost", who=self.victim, need=-margin, die=None, bonus=dice, clear=clear)
             margin = scene.roll(roll)
-        if margin < 0 or any(margin < bonus and reactions.react(scene, self.victim, one) for bonus, one in parries):
+        enough = [one for bonus, one in parries if margin < bonus]
+        if margin < 0 or any(reactions.react(scene, self.victim, one, self.who) for one in enough):
             return "miss"
         if present is not _ORDINARY and hindrances.hits_a_duplicate(scene, self.own, self.victim):
             return "miss"
@@ -357,9 +368,9 @@ class Aiming:
         """Take a reaction that lessens the damage, if the target will. Return whether that is Uncanny Dodge."""
         scene, victim = self.scene, self.victim
         for reaction in reactions.against_damage(scene, victim, self.attack) if self.guard.has("reaction") else ():
-            self.met = reactions.react(scene, victim, reaction) or self.met
+            self.met = reactions.react(scene, victim, reaction, self.who) or self.met
         dodgeable = self.guard.has(reactions.DODGE) and "attack" in self.facts and bool(self.attack.damage)
-        return dodgeable and reactions.takes(scene, victim, reactions.DODGE)
+        return dodgeable and reactions.takes(scene, victim, reactions.DODGE, self.who)
 
     def _retaliate(self, defenses: list[Defense]) -> None:
         for defense in defenses:

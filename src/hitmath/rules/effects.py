@@ -268,7 +268,7 @@ def is_mark_of(scene: Scene, attacker: int, victim: int, mark: Defense) -> bool:
 
 
 def needs_its_source(rules: Ruleset, effect: Lasting | Effect) -> bool:
-    return grants(rules, effect, "marked") or grants(rules, effect, "shares damage")
+    return any(grants(rules, effect, kind) for kind in ("marked", "revealed", "shares damage"))
 
 
 def forget(scene: Scene, gone: int) -> None:

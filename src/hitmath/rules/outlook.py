@@ -39,7 +39,7 @@ def guard_from(rules: Ruleset, effects: Iterable[Effect]) -> Guard:
 def named_states(sheet: Sheet, status: Status, attacks: Iterable[Attack]) -> set[str]:
     """The states that a defense or an attack asks about."""
     asked = {name for attack in attacks for name in (*attack.advantage_if, *attack.ends, attack.only_if) if name}
-    asked.update([name for attack in attacks for name in (*attack.unless, *attack.needs)])
+    asked.update([name for attack in attacks for name in (*attack.unless, *attack.needs, *attack.hits_if)])
     asked.update([damage.only_if for attack in attacks for damage in attack.damage if damage.only_if])
     granted = [Lasting(effect.name, effect.grants) for attack in attacks for effect in attack.effects if effect.grants]
     return asked.union(situations(sheet.everything(replace(status, effects=(*status.effects, *granted)))))

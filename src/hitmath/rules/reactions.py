@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from hitmath.errors import HitmathError, listed, quote, suggest
 from hitmath.model.attack import Attack, Cost
 from hitmath.model.defense import Defense
-from hitmath.model.effect import UNTIL_ENDED, Effect
+from hitmath.model.effect import UNTIL_ENDED, Duration, Effect
 from hitmath.rules.checks import LEGENDARY, has_legendary_resistance, makes_save
 from hitmath.rules.damage.facts import Facts, covers, facts_of, overcome_by
 from hitmath.rules.effects import begin, lasting
@@ -20,6 +20,7 @@ from hitmath.text.notation.defenses import parse_grants
 DODGE, _SHIELD = "uncanny dodge", "shield"
 REACTIONS = (DODGE, LEGENDARY)
 """Those with rules of their own. A creature can have others: `reaction shield {+5 ac}`."""
+_REACTED = Effect("reacting", grants="no reactions", lasts=Duration(turns=0))
 
 
 def reactions_of(guard: Guard) -> list[str]:
@@ -68,10 +69,13 @@ def _price(scene: Scene, who: int, reaction: Defense) -> Cost | None:
     return next((one for one in slots if one.pool >= reaction.cost.pool and can_pay(scene, who, one)), reaction.cost)
 
 
-def takes(scene: Scene, who: int, name: str) -> bool:
+def takes(scene: Scene, who: int, name: str, attacker: int) -> bool:
     if why_not(scene, who, name) or not scene.chooses(who, name):
         return False
-    scene.spend(who, Use(REACTION, back="turn"))
+    if scene.guard(who).has("reactive"):
+        begin(scene, who, lasting(scene.rules, _REACTED, attacker, who))
+    else:
+        scene.spend(who, Use(REACTION, back="turn"))
     return True
 
 
@@ -85,10 +89,10 @@ def parries(scene: Scene, who: int, facts: Facts) -> list[tuple[int, Defense]]:
     return sorted(found, key=lambda pair: pair[0])
 
 
-def is_shielded(scene: Scene, who: int) -> bool:
+def is_shielded(scene: Scene, who: int, attacker: int) -> bool:
     """Whether the spell Shield is on it, or is now cast."""
     at_hand = [reaction for reaction, effect in _at_hand(scene, who) if effect.name == _SHIELD]
-    return _SHIELD in scene.guard(who).states or any(react(scene, who, one) for one in at_hand[:1])
+    return _SHIELD in scene.guard(who).states or any(react(scene, who, one, attacker) for one in at_hand[:1])
 
 
 def against_damage(scene: Scene, who: int, attack: Attack) -> list[Defense]:
@@ -124,10 +128,10 @@ def _lessens(scene: Scene, who: int, defense: Defense, type_: str, types: tuple[
     return works and not any(covered)
 
 
-def react(scene: Scene, who: int, reaction: Defense) -> Status | None:
+def react(scene: Scene, who: int, reaction: Defense, attacker: int) -> Status | None:
     """If it is taken, the creature with its effect. One with no duration is for this attack alone."""
     effect = reaction.effect
-    if not effect or not takes(scene, who, effect.name):
+    if not effect or not takes(scene, who, effect.name, attacker):
         return None
     if reaction.amount:
         scene.spend(who, Use(effect.name))

@@ -313,8 +313,8 @@ class Clauses:
     def you_gain(self, _: str) -> None:
         self.append("gains", read_effects(self.scan))
 
-    def advantage_if(self, _: str) -> None:
-        self.append("advantage_if", self.names('"advantage if"'))
+    def edge_if(self, phrase: str) -> None:
+        self.append(phrase.replace(" ", "_"), self.names(f'"{phrase}"'))
 
     def names(self, clause: str) -> tuple[str, ...]:
         effects = read_effects(self.scan)
@@ -352,7 +352,7 @@ OPENINGS: dict[str, Callable[[Clauses, str], None]] = {
     ROLLED: Clauses.rolled,
     **dict.fromkeys(("always", "on fail"), Clauses.effects),
     "you gain": Clauses.you_gain,
-    "advantage if": Clauses.advantage_if,
+    **dict.fromkeys(("advantage if", "hits if"), Clauses.edge_if),
     "boost": Clauses.boost,
     "else": Clauses.fallback,
     **dict.fromkeys(GAINS, Clauses.gain),

@@ -18,11 +18,11 @@ _WITH_DAMAGE = ("on hit", "marked", "retaliate", *OVER_TIME)
 ABOUT_SAVES = ("to saves", "save advantage", "save disadvantage", "fails saves", "magic save advantage")
 _UNQUALIFIED = (
     *(*OVER_TIME, "retaliate", "death ward", "no evasion", "shares damage", "no healing", "no temporary hp"),
-    *("decoy", "duplicate", "no reactions", "one action", "sees invisible", "truesight"),
+    *("decoy", "duplicate", "no reactions", "one action", "sees invisible", "truesight", "revealed"),
     *("no actions", "only melee attacks", "concentration advantage", "concentration disadvantage"),
 )
 ONLY_IN_EFFECTS = (
-    *("marked", "shares damage", "on fail", "death ward", "worsens to"),
+    *("marked", "revealed", "shares damage", "on fail", "death ward", "worsens to"),
     *("ward", "decoy", "duplicate", "one attack", "one action", "no actions", "only melee attacks"),
 )
 TAGGING = {f"{tag} attacks": tag for tag in ("magic", "ghost touch")}
@@ -31,7 +31,7 @@ MODIFIERS = (
     *("save advantage against", "worsens to", "attackers gain", "ward", "decoy", "duplicate"),
     *("no reactions", "one attack", "one action", "sees invisible", "truesight", "magic save advantage"),
     *("no actions", "only melee attacks", "concentration advantage", "concentration disadvantage"),
-    *("critical hits", "each turn", "becomes", "dispelled into"),
+    *("critical hits", "revealed", "each turn", "becomes", "dispelled into"),
     *_WITH_DAMAGE,
     *("advantage", "disadvantage", "attacked with advantage", "attacked with disadvantage", "hits are critical"),
     *("save advantage", "save disadvantage", "fails saves", "no evasion"),

@@ -36,6 +36,13 @@ _STATEMENTS = {
         "advantage if first strike or surprise; critical hits if surprise"
     ),
     rf"{WHO}~has~advantage~on~(?P<reach>melee~)?attack~rolls~while~it~is~bloodied": "advantage$reach if bloodied",
+    rf"{WHO}~can~take~one~reaction~on~every~turn~(?:in|of)~(?:a~)?combat": "reactive",
+    rf"""whenever~{WHO}~starts~its~turn~bloodied,~roll~1d6\.~on~a~6,~{WHO}~goes~berserk\.
+        ~on~each~of~its~turns~while~berserk,~{WHO}~attacks~the~nearest~creature.{{1,250}}no~longer~bloodied
+        (?:\.~{WHO}~creator.{{1,450}})?""": (
+        'each turn 1 in 6 berserk {assumed "Its foes are taken to be nearest. End this once it is calmed or healed."} '
+        "if bloodied"
+    ),
     rf"{WHO}~can't~be~frightened~while~it~can~see~an~allied~creature[^.]*": "immunity (frightened) if ally near",
     rf"""{WHO}~has~advantage~on~saving~throws~against~poison,~spells,~and~illusions,
         ~as~well~as~to~resist~being~charmed~or~paralyzed""": (

@@ -77,6 +77,7 @@ _CLAUSES = {
     pattern(rf"~?\(with~advantage~if~the~target~is~grappled~by~{WHO}\)"): "advantage if grappled",
     pattern(rf"""~until~this~grapple~ends,~{WHO}~can~\w+~only~the~grappled~creature
         ~and~has~advantage~on~attack~rolls~to~do~so\."""): "advantage if grappled",
+    pattern(rf"(?<=restrained,)~{WHO}~can~automatically~hit~the~target~with~its~\w+,"): "hits if grappled",
     pattern(rf",?~plus~{HARM}~if~the~attack~roll~had~advantage"): "on hit $dice $type (if advantage)",
     pattern(rf"""(?<=taken),?~and~{WHO}~regains~hit~points~equal~to~that~amount"""): "regain drained",
     pattern(r"~?the~target~dies~if~it~is~reduced~to~0~hit~points~by~this~attack\."): "kills at 0",
