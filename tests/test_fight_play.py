@@ -261,11 +261,11 @@ def test_a_forecast_counts_the_notes_that_it_leaves_out(capsys):
     assert [line for line in whole if line.startswith("Not read: Lich") and line not in short] == []
 
 
-@pytest.mark.parametrize(("spell", "left"), [("haste bram", 1), ("slow, DC 15 dragon", 2)])
-def test_a_character_pays_for_a_spell_off_its_list_unless_it_has_another_s_numbers(play, spell, left):
+@pytest.mark.parametrize("spell", ["haste bram", "slow, DC 15 dragon"])
+def test_a_character_pays_for_a_spell_off_its_list(play, spell):
     play(f"add wizard 5 --as Wyn\nnext wyn\n{spell}")
     (wizard,) = [one for one in now().combatants if one.name == "Wyn"]
-    assert {pool.name: pool.left for pool in wizard.pools}["slot 3"] == left
+    assert {pool.name: pool.left for pool in wizard.pools}["slot 3"] == 1
 
 
 def test_the_menu_counts_only_attack_rolls(play):
@@ -275,3 +275,26 @@ def test_the_menu_counts_only_attack_rolls(play):
 def test_init_also_works_outside_the_prompt(play):
     assert main(["fight", "init", "bram=3"]) == 0
     assert [one.initiative for one in now().combatants if one.name == "Bram"] == [3]
+
+
+def test_a_total_reaches_the_one_attack_roll_of_a_longer_action(play):
+    play("add cleric 5 --as Cy\nnext cy")
+    before = hps()[DRAGON]
+    play("spiritual weapon dr 25 9")
+    assert before - hps()[DRAGON] == 9
+
+
+def test_the_advice_for_several_attacks_can_be_followed(play):
+    advice = play("add ranger 5 --as Ren\nnext ren\nmarked attack dr 25 12").partition("one at a time: ")[2]
+    before = hps()[DRAGON]
+    play(advice.partition("\n")[0].replace(", then ", "\n"))
+    assert before - hps()[DRAGON] == 12
+
+
+def test_the_number_after_sleep_is_its_pool(play):
+    play("add 3 goblin\nadd wizard 1 --as Wyn\nnext wyn\nsleep g1 g2 g3 20")
+    assert sum("unconscious" in one.states for one in now().combatants) == 2
+
+
+def test_a_number_that_nothing_rolls_is_refused(play):
+    assert "says nothing" in play("add wizard 5 --as Wyn\nnext wyn\nhold person bram 4")

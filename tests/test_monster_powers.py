@@ -54,7 +54,7 @@ def test_a_clause_prints_as_it_is_written(text):
         "+5 to hit, 1d6 fire, always prone (deepens)",
         "DC 9 wis, on fail charmed (save when hurt)",
         "1d6 fire, instead 1d4 fire",
-        "always gas {each turn poisoned}",
+        "always gas {each turn 3 poisoned}",
         "always gas {each turn 6 in 6 poisoned}",
         "always prone, if 900d8 hp in all",
     ],

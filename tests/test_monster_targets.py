@@ -226,5 +226,12 @@ def test_mind_spike_reveals_its_target_to_the_caster_alone():
 def test_a_bloodied_golem_may_go_berserk(hp, goes):
     fight = hitmath.Fight(rules=NEW)
     fight.add("clay golem", name="Golem", initiative=1)
-    do(fight, "set", targets=["Golem"], hp=hp)
-    assert any("berserk" in fight.do("next", seed=seed)["Golem"].states for seed in range(40)) == goes
+    do(fight, "set", targets=["Golem"], to={"hp": hp})
+    turns = (fight.do("next", seed=seed)["Golem"] for seed in range(40))
+    assert any(effect.name == "berserk" for golem in turns for effect in golem.effects) == goes
+
+
+def test_the_odds_follow_what_comes_once_it_is_bloodied():
+    target = {"hp": 20, "max_hp": 20, "defenses": "each turn lit {ongoing 5 fire} if bloodied"}
+    found = hitmath.odds("6 acid", target, rounds=3)
+    assert (found.killed_by, found.assumed) == ({1: 0, 2: 0, 3: 1}, [])

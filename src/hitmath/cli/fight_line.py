@@ -107,29 +107,40 @@ def _hit(table: FightTable, words: list[str], flags: list[str]) -> TypedLine:
     if reading.attacks > 1 and reading.targets == 1 and (reading.roll or not reading.save):
         flags = [*flags, "--split"]
     saves, targets = _saves(first.deed, first.targets)
-    awaits_damage = False
-    if said and said[0].lower() in _OUTCOMES:
-        outcome, awaits_damage = said.pop(0).lower(), reading.attacks == 1
+    lines = first.deed.turn.attacks
+    rolls, awaits_damage = sum(one.count for one in lines if one.to_hit is not None), False
+    if said and (pool := next((one for one in lines if one.hp_pool), None)) and not pool.damage:
+        attack = f"{attack}, if {said.pop(0)} hp in all"
+    elif said and said[0].lower() in _OUTCOMES:
+        outcome, awaits_damage = said.pop(0).lower(), (rolls or reading.attacks) == 1
         flags = [*flags, f"--d20={said.pop(0) if said else ''}" if outcome == _FACE else f"--{outcome}"]
     elif said and reading.roll and not _is_typed(table, said):
-        if reading.attacks > 1:
+        if rolls > 1:
             raise HitmathError(f"{quote(attack)} has several attacks. Give them one at a time: {_first_of(first)}")
         attack, awaits_damage = f"{attack}, rolled {said.pop(0)} to hit", True
     if said:
-        flags = [*flags, "--rolls", totals(said, reading.attacks)]
+        flags = [*flags, "--rolls", totals(said, sum(one.count for one in lines if one.damage))]
     is_settled = any(flag.startswith(("--rolls", "--preview")) for flag in flags)
     return TypedLine(["hit", attack, *targets, *saves, *flags], awaits_damage and not is_settled)
 
 
 def _first_of(reading: _Reading) -> str:
+    """Its first attack roll, after any line that prepares for it."""
     name, comma, clauses = reading.attack.partition(",")
-    return " ".join([f"{name} #1{comma}{clauses}", *reading.targets[:1], *reading.said[:2]])
+    lines = []
+    for place, attack in enumerate(reading.deed.turn.attacks, 1):
+        lines.append(" ".join([f"{name} #{place}{comma}{clauses}", *reading.targets[: "self" not in attack.flags]]))
+        if attack.to_hit is not None:
+            break
+    return " ".join([", then ".join(lines), *reading.said[:2]])
 
 
 def totals(words: list[str], attacks: int = 1) -> str:
     """A number for each attack, or `12 slashing 7 fire`."""
     if not all(map(_NUMBER.fullmatch, words)):
         return re.sub(r"(?<=[^\W\d]) (?=[0-9])", " + ", " ".join(words))
+    if not attacks:
+        raise HitmathError(f"That action rolls no damage, so {quote(' '.join(words))} says nothing.")
     if len(words) > attacks:
         raise HitmathError('That is too many numbers. Give the damage as one total, or by type: "12 slashing 7 fire".')
     return "; ".join(f"{word} total" for word in words)

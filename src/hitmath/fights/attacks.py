@@ -35,7 +35,6 @@ from hitmath.rules.lines import CONDITIONAL, Line, lines_of
 from hitmath.text.notation.attack import parse_turn
 
 _PLACE = re.compile(r"#([1-9]\d{0,3})$")
-_CASTERS_NUMBERS = re.compile(r"(?i)\bdc ?\d|to hit|modifier|caster level")
 
 
 class Deed(Struct, frozen=True):
@@ -108,10 +107,10 @@ def _owners(everyone: list[Combatant], pieces: list[Piece]) -> list[Combatant]:
 
 def _names_its_own(rules: Ruleset, actor: Combatant, action: HitAction, pieces: list[Piece]) -> bool:
     """A full name settles it. Part of one counts only in text that is no attack as it stands, as printed prose is."""
-    spells = [spell for piece in pieces if (spell := spell_in(actor.creature, piece.action, rules))]
+    spells = [spell for piece in pieces if (spell := spell_in(actor.creature, _without_place(piece), rules))]
     if spells and (action.by or any(ways_to_cast(spell, actor.creature) for spell in spells)):
         return True
-    if spells and actor.is_character and actor.creature.casting and not _CASTERS_NUMBERS.search(action.attack):
+    if spells and actor.is_character and actor.creature.casting:
         return True  # It may have prepared other spells than those of its list.
     known = set(map(key, actor.creature.actions))
     own = [piece for piece in pieces if _has_action(rules, actor, piece, action.dialect)]
@@ -125,7 +124,11 @@ def _names_its_own(rules: Ruleset, actor: Combatant, action: HitAction, pieces: 
 
 
 def _name_in(piece: Piece) -> str:
-    return _PLACE.sub("", piece.action.partition(",")[0].strip())
+    return _PLACE.sub("", piece.action.partition(",")[0].strip()).strip()
+
+
+def _without_place(piece: Piece) -> str:
+    return "".join([_name_in(piece), *piece.action.partition(",")[1:]])
 
 
 def _has_action(rules: Ruleset, one: Combatant, piece: Piece, dialect: str | None) -> bool:
@@ -164,9 +167,9 @@ def _own_action(
 
     Then its lines' uses, their `one_of`, and the piece with the clauses that are still to go on.
     """
-    actions, (name, comma, clauses) = owner.creature.actions, piece.action.partition(",")
+    actions, name = owner.creature.actions, piece.action.partition(",")[0]
     if place := None if key(name) in map(key, actions) else _PLACE.search(name.strip()):
-        piece = replace(piece, action=f"{_name_in(piece)}{comma}{clauses}")
+        piece = replace(piece, action=_without_place(piece))
     states = [effect.name for effect in owner.status.effects]
     name, turn, piece = named_turn(replace(owner.creature, name=owner.name), piece, rules, dialect, states)
     others, one_of = _turns(rules, actions.items()), 1

@@ -14,7 +14,7 @@ from hitmath.fights.prompts import require_answers
 from hitmath.fights.state import Combatant, Prompt, Struck
 from hitmath.fights.table import FightTable, full_names, named
 from hitmath.model.arguments import plain_names
-from hitmath.rules import spending, turn
+from hitmath.rules import hindrances, spending, turn
 from hitmath.rules.status import NOBODY
 from hitmath.rules.targets import too_many
 from hitmath.rules.trials import LIFE_OR_DEATH
@@ -102,12 +102,15 @@ def _permission(table: FightTable, action: HitAction, deed: Deed, who: int) -> t
     """Whether it has to be forced on an attacker who cannot act, and whether on an action that is spent."""
     is_last_act = "on death" in deed.turn.attacks[0].flags
     idle = turn.why_idle(table, who) if deed.attacker and not is_last_act else ""
+    bars = [hindrances.why_barred(table, who, attack) for attack in deed.turn.attacks] if deed.attacker else [""]
     spent = spending.all_spent(table, who, deed.lines)
     if idle and not action.force:
         raise MootError(f"{deed.by} is {idle}, and cannot act.", "To act all the same, use force.")
+    if all(bars) and not action.force:
+        raise MootError(f"{deed.by} {bars[0]}.", "To act all the same, use force.")
     if spent and not action.force:
         raise MootError(_why_spent(table, deed, who), "To make it all the same, use force.")
-    return bool(idle), spent
+    return bool(idle) or all(bars), spent
 
 
 def _why_spent(table: FightTable, deed: Deed, who: int) -> str:

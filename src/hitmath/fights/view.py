@@ -24,10 +24,10 @@ from hitmath.model.defense import NOTES, Defense
 from hitmath.report.events import ending
 from hitmath.report.hits import sentences
 from hitmath.rules.arrival import known_states, states_of
+from hitmath.rules.checks import counted_uses
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import needs_its_source
 from hitmath.rules.guard import is_modifier
-from hitmath.rules.spending import pools_left
 from hitmath.rules.status import NOBODY, Lasting
 from hitmath.text.notation.defenses import parse_defenses
 
@@ -95,7 +95,7 @@ def _combatant(table: FightTable, names: dict[int, str], one: Combatant) -> Comb
         granted=[rules.named(str(it)) for it in sheet.guard(status).defenses if _is_from_a_condition(rules, it)],
         effects=[_effect(rules, names, effect) for effect in status.effects if not effect.is_plain],
         spent=[*(use.name for use in status.spent for _ in range(use.count)), *dict.fromkeys(status.this_turn)],
-        pools=[PoolView(name, *amounts) for name, amounts in pools_left(table, one.id).items()],
+        pools=[PoolView(name, *amounts) for name, amounts in counted_uses(table, one.id).items()],
         spells={name: clauses for casting in creature.casting for name, clauses in casting.spells.items()},
         actions=dict(creature.actions),
         attacks=dict(single_attacks(rules, tuple(creature.actions.items()))),

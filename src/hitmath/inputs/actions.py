@@ -332,8 +332,8 @@ def _with_clauses(turn: Turn, written: list[str], rules: Ruleset, dialect: str |
         return bool(attack.saves) or words not in ("save advantage", "save disadvantage")
 
     def bare(attack: Attack) -> Attack:
-        """The table's total takes the place of the action's own roll."""
-        return replace(attack, to_hit=None, flags=attack.flags - {"lucky"}) if has_total else attack
+        """The table's total takes the place of the action's own roll, and counts its advantage and luck."""
+        return replace(attack, to_hit=None, flags=attack.flags - {"lucky", *ADVANTAGES}) if has_total else attack
 
     has_total = any(map(_is_total, written))
     if has_total and (rolls := sum(attack.count for attack in turn.attacks if attack.to_hit is not None)) != 1:

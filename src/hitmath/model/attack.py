@@ -18,7 +18,8 @@ INSTEAD = "instead"
 """A clause that takes the place of the main damage, while its maker has a state."""
 GAINS = ("heal", "temp hp")
 """The clauses whose dice the target gains."""
-HITS_NEEDED = {f"if {count} hits": count for count in (2, 3, 4)}
+IF_IT_HIT = "if it hit"
+HITS_NEEDED = {IF_IT_HIT: 1} | {f"if {count} hits": count for count in (2, 3, 4)}
 """The flags of a line that needs so many hits on its target from the line before it."""
 ANOTHER = "if hit another"
 """The flag of a line that needs a hit on some other target from the line before it."""
@@ -237,7 +238,13 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     @property
     def takes_a_target(self) -> bool:
         """Of its own, when a turn is split among several. A mark goes on that of the attack after it."""
-        return self.flags.isdisjoint(("self", MOVES))
+        return self.flags.isdisjoint(("self", MOVES)) and not self.follows
+
+    @property
+    def follows(self) -> bool:
+        """Whether it goes where the line before it went, as what a hit brings does."""
+        rides = "if hit" in self.flags and self.to_hit is None and not self.targets
+        return not self.helps and (rides or not self.flags.isdisjoint(HITS_NEEDED))
 
     @property
     def saves(self) -> list[Save]:

@@ -100,13 +100,13 @@ def _attack_lines(odds: ExactOdds) -> Iterator[str]:
         first, last = last + 1, last + line.count
         said = []
         if not chances.hit and not chances.rolls:
-            said += [] if line.flags & CONDITIONAL or line.needs else ["is not made on this target"]
+            said += [] if line.flags & CONDITIONAL else ["is not made on this target"]
         elif chances.hit < 1 or chances.crit > 0:
             said.append(f"hits {percent(chances.hit)}, critical {percent(chances.crit)}")
         if chances.saved is not None:
             said.append(f"is saved against {percent(chances.saved)}")
         which = f"Attack {first}" if first == last else f"Each of attacks {first} to {last}"
-        when = ", when it is made," if line.flags & CONDITIONAL or (line.only_if and first > 1) else ""
+        when = ", when it is made," if line.flags & CONDITIONAL or ((line.only_if or line.needs) and first > 1) else ""
         if said:
             yield f"{which if len(odds.lines) > 1 else 'The attack'}{when} {', and '.join(said)}."
 

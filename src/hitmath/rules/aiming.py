@@ -13,7 +13,7 @@ from hitmath.model.defense import Defense
 from hitmath.model.dice import bounds
 from hitmath.model.effect import Effect, Save
 from hitmath.rules import checks, hindrances, reactions, sides, spending, targets, wounds
-from hitmath.rules.conditions import BLINDED, COVER, GRAPPLED, INVISIBLE, RAGING
+from hitmath.rules.conditions import BLINDED, BLOODIED, COVER, GRAPPLED, INVISIBLE, RAGING
 from hitmath.rules.damage.critical import immune_to_criticals
 from hitmath.rules.damage.facts import Facts, facts_of, reach_of
 from hitmath.rules.damage.shape import Landing, Outcome
@@ -398,6 +398,8 @@ def switched_off(rules: Ruleset, guard: Guard, attack: Attack, is_attacker: bool
 
     def would_count(defense: Defense) -> bool:
         if not is_modifier(defense) or (defense.kind in ON_ITS_ATTACKS) != is_attacker or not defense.needs <= facts:
+            return False
+        if defense.kind == "each turn" and defense.only_if == (BLOODIED,):  # Its wounds switch that on.
             return False
         if defense.kind in ABOUT_SAVES:
             return any(checks.bears_on(defense, save.ability) for save in attack.saves)

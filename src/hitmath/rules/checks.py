@@ -1,6 +1,6 @@
 """Attack rolls, saves and the other rolls that decide how a hit lands."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -20,7 +20,7 @@ from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import end
 from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Die, Roll, Scene
-from hitmath.rules.spending import can_pay, pay
+from hitmath.rules.spending import can_pay, pay, pools_left
 from hitmath.rules.status import Lasting, Use
 
 LEGENDARY = "legendary resistance"
@@ -264,10 +264,8 @@ def falls_short(
     if not grades:
         return int(not roll_save(scene, roll))
     short = _shortfall(scene, roll, grades)
-    for again in _rerolls(scene, roll) if short else ():
-        if not (short := _shortfall(scene, again, grades)):
-            break
-    return short
+    again = _reroll(scene, roll) if short else None
+    return _shortfall(scene, again, grades) if again else short
 
 
 def _shortfall(scene: Scene, roll: SaveRoll, grades: Sequence[int]) -> int:
@@ -294,10 +292,8 @@ def with_reach(scene: Scene, roll: SaveRoll) -> SaveRoll:
 def second_chances(scene: Scene, roll: SaveRoll, result: Any) -> Any:
     """What becomes of a failed save. A boost is spent only on a failure that it could turn."""
     result = _boosted(scene, roll, result)
-    for again in () if roll.passes(result) else _rerolls(scene, roll):
-        if roll.passes(result := _boosted(scene, again, scene.roll(with_reach(scene, again)))):
-            break
-    return result
+    again = None if roll.passes(result) else _reroll(scene, roll)
+    return _boosted(scene, again, scene.roll(with_reach(scene, again))) if again else result
 
 
 def _boosted(scene: Scene, roll: SaveRoll, result: Any) -> Any:
@@ -313,12 +309,20 @@ def _boost(scene: Scene, roll: SaveRoll, short: int, is_graded: bool = False) ->
     return -int(scene.roll(Reach(name=name, who=roll.who, need=short, die=None, bonus=boost.bonus, short=grades)))
 
 
-def _rerolls(scene: Scene, roll: SaveRoll) -> Iterator[SaveRoll]:
-    """Each is paid for as it is taken."""
+def _reroll(scene: Scene, roll: SaveRoll) -> SaveRoll | None:
+    """The first that it can pay for. Its result stands, so there is never a second."""
     for reroll in scene.guard(roll.who).all("save reroll"):
         if can_pay(scene, roll.who, reroll.cost):
             pay(scene, roll.who, reroll.cost)
-            yield replace(roll, name=f"rerolled {roll.name}", bonus=bonus_of((), roll.bonus, reroll.amount or 0))
+            return replace(roll, name=f"rerolled {roll.name}", bonus=bonus_of((), roll.bonus, reroll.amount or 0))
+    return None
+
+
+def counted_uses(scene: Scene, who: int) -> dict[str, tuple[int, int]]:
+    """What is left of each of its pools and of its Legendary Resistance, and their sizes."""
+    size = scene.guard(who).amount(LEGENDARY)
+    left = max(size - scene.statuses[who].used(LEGENDARY), 0)
+    return pools_left(scene, who) | ({LEGENDARY: (left, size)} if size else {})
 
 
 def has_legendary_resistance(scene: Scene, who: int) -> bool:

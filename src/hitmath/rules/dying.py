@@ -52,19 +52,19 @@ class AtLeast(Fact, frozen=True):
 
 
 class Overkill(Fact, frozen=True):
-    """What is left over past 0 is at least the maximum hit points."""
+    """What is left over past 0 is at least the maximum hit points, as they were before this hit drained any."""
 
     reads = "body"
 
     def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
-        return -body.hp >= maximum(creature, body)
+        return -body.hp >= maximum(creature, body) + harm.drain
 
 
 class WholeMaximum(Fact, frozen=True):
     """The damage taken is at least the maximum hit points."""
 
     def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
-        return harm.total >= maximum(creature, body)
+        return harm.total >= maximum(creature, body) + harm.drain
 
 
 DAMAGED = AtLeast(1)

@@ -14,11 +14,11 @@ from hitmath.rules.damage.operations import Amount
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import end, names_of
 from hitmath.rules.guard import Guard
+from hitmath.rules.lines import OFF_TURN
 from hitmath.rules.scene import Die, Roll, Scene
 
 ONE_ACTION = "one action"
 _ONE_ATTACK, _ACTION, _BONUS = "one attack", "action", "bonus action"
-_OFF_TURN = frozenset(("legendary action", "as a reaction", "on death"))
 _TO_DECOY = (11, 8, 6)
 """SRD 5.1, Mirror Image: the d20 that turns an attack on one of so many."""
 _TO_DUPLICATE = 3
@@ -27,26 +27,31 @@ _DECOY_AC = 10
 
 
 def is_too_slow(scene: Scene, who: int, attack: Attack) -> bool:
-    """Whether its turn has no room left for this attack."""
-    if why := _forbidden(scene, who, attack):
-        scene.assume(f"An attack or a line is left out: its maker is {why.source or 'hindered'}, with {why.kind}.")
-        return True
+    if why := why_barred(scene, who, attack):
+        scene.assume(f"An attack or a line is left out: its maker {why}.")
+    return bool(why)
+
+
+def why_barred(scene: Scene, who: int, attack: Attack) -> str:
+    """Why its turn has no room left for this attack, if it has none."""
+    if bar := _forbidden(scene, who, attack):
+        return f"is {bar.source or 'hindered'}, with {bar.kind}"
     done = scene.statuses[who].this_turn
     taken = [_ONE_ATTACK if one == _ONE_ATTACK else _other(one) for one in _claims(scene, who, attack)]
-    if barred := any(one in done for one in taken):
-        limit = "one attack" if _ONE_ATTACK in taken and _ONE_ATTACK in done else "an action or a bonus action"
-        scene.assume(f"An attack or a line is left out: its maker has only {limit} a turn.")
-    return barred
+    if not any(one in done for one in taken):
+        return ""
+    limit = "one attack" if _ONE_ATTACK in taken and _ONE_ATTACK in done else "an action or a bonus action"
+    return f"has only {limit} a turn"
 
 
 def _forbidden(scene: Scene, who: int, attack: Attack) -> Defense | None:
     guard = scene.guard(who)
-    bars = guard.all("no actions")
+    bars = [*guard.all("no actions"), *(() if _BONUS in attack.flags else guard.all("only bonus actions"))]
     if guard.has("only melee attacks") and (
         attack.to_hit is None or reach_of(facts_of(scene.rules, attack)) != "melee"
     ):
         bars = [*bars, *guard.all("only melee attacks")]
-    return bars[0] if bars and attack.flags.isdisjoint((*_OFF_TURN, "free action")) else None
+    return bars[0] if bars and attack.flags.isdisjoint((*OFF_TURN, "free action")) else None
 
 
 def take_time(scene: Scene, who: int, attack: Attack) -> None:
@@ -60,7 +65,7 @@ def _other(timing: str) -> str:
 
 def _claims(scene: Scene, who: int, attack: Attack) -> list[str]:
     guard, flags, claims = scene.guard(who), attack.flags, []
-    if not guard.modifies or flags & _OFF_TURN:
+    if not guard.modifies or flags & OFF_TURN:
         return []
     if attack.to_hit is not None and any(one.needs <= facts_of(scene.rules, attack) for one in guard.all(_ONE_ATTACK)):
         claims.append(_ONE_ATTACK)

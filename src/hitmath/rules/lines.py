@@ -6,13 +6,14 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitmath.model.attack import ANOTHER, HITS_NEEDED, JOINED, SHARING, Attack, Damage, Turn
+from hitmath.model.attack import ANOTHER, HITS_NEEDED, IF_IT_HIT, JOINED, SHARING, Attack, Damage, Turn
 from hitmath.rules.damage.blow import without_dice
 from hitmath.rules.damage.shape import BEST_OF
 
 _ASKING = ("if hit", "if crit", "if kill")
 STANDING_IN = frozenset(("otherwise",))
 CONDITIONAL = frozenset((*_ASKING, *HITS_NEEDED, ANOTHER, "otherwise", "likewise"))
+OFF_TURN = frozenset(("legendary action", "as a reaction", "on death"))
 _ONCE = ("once", "once on crit", "sneak attack")
 
 
@@ -40,6 +41,8 @@ class Line(Struct, frozen=True, cache_hash=True):
     """An attack roll follows it, so it is not all that its maker asked for."""
     presumes: bool = False
     """What it needs of its target is what the turn opened with, and so is taken to hold."""
+    off_turn: bool = False
+    """Its action is not taken on its maker's turn."""
 
 
 def lines_of(turn: Turn, names: Sequence[str] = (), one_of: int = 1) -> list[Line]:
@@ -59,10 +62,10 @@ def lines_of(turn: Turn, names: Sequence[str] = (), one_of: int = 1) -> list[Lin
 @lru_cache(maxsize=256)
 def _in_order(sketches: tuple[Line, ...], one_of: int) -> list[Line]:
     """With all that each line must know of those around it."""
-    attacks, lines = [sketch.attack for sketch in sketches], []
+    attacks, lines = _tied_to_hits([sketch.attack for sketch in sketches]), []
     askers = [place for place, attack in enumerate(attacks) if not attack.flags.isdisjoint((*_ASKING, JOINED))]
     for place, line in enumerate(sketches):
-        attack, name = line.attack, line.name
+        attack, name = attacks[place], line.name
         asked = attacks[place + 1].flags & CONDITIONAL if place + 1 < len(attacks) else ()
         stood_in_for, counted = "otherwise" in asked or "likewise" in asked, hits_needed(asked) or int(ANOTHER in asked)
         together = attacks[place : place + 2] if "likewise" in asked and "spell" in attack.tags else (attack,)
@@ -75,9 +78,19 @@ def _in_order(sketches: tuple[Line, ...], one_of: int) -> list[Line]:
         line = replace(line, attack=attack, watched=watched, gated=gated, one_of=one_of, counted=counted)
         prepares = "self" in attack.flags and any(later.to_hit is not None for later in attacks[place + 1 :])
         presumes = bool(attack.needs) and attack.needs == attacks[0].needs
-        line = replace(line, concentrates=concentrates, has_a_stand_in="otherwise" in asked)
+        off_turn = not attacks[0].flags.isdisjoint(OFF_TURN)
+        line = replace(line, concentrates=concentrates, has_a_stand_in="otherwise" in asked, off_turn=off_turn)
         lines.append(replace(line, prepares=prepares, presumes=presumes))
     return lines
+
+
+def _tied_to_hits(attacks: list[Attack]) -> list[Attack]:
+    """What rides on the first line that can hit is for a target that this line hit."""
+    first = next((place for place, one in enumerate(attacks) if one.takes_a_target and not one.save), len(attacks))
+    return [
+        replace(attack, flags=attack.flags | {IF_IT_HIT}) if attack.follows and place == first + 1 else attack
+        for place, attack in enumerate(attacks)
+    ]
 
 
 def hits_needed(flags: Iterable[str]) -> int:

@@ -17,10 +17,14 @@ def goes_on(scene: Scene, who: int, attack: Attack) -> bool:
     return any(one.name == attack.only_if and one.held and one.by == who for one in scene.statuses[who].effects)
 
 
+def is_a_mark(attack: Attack) -> bool:
+    return MOVES in attack.flags and bool(attack.always) and not attack.damage
+
+
 def way_of(scene: Scene, who: int, attack: Attack, victims: Sequence[int]) -> Literal["cast", "move", "stay"]:
     if MOVES not in attack.flags:
         return "cast"
-    if attack.damage or not attack.always:
+    if not is_a_mark(attack):
         return "move" if goes_on(scene, who, attack) else "cast"
     name = attack.always[0].name
     if not _kept(scene, who, name):

@@ -83,13 +83,13 @@ def without_idle_states(sheet: Sheet, status: Status, named: set[str]) -> Status
 def is_restless(sheet: Sheet, status: Status) -> bool:
     """Whether chance has a part in its own turns, or its wounds in its states or its saves."""
     guard = sheet.guard(status)
-    if any(map(guard.has, (*OVER_TIME, "each turn", "decoy", "duplicate"))) or saves_by_its_wounds(guard):
+    if any(map(guard.has, (*OVER_TIME, "each turn", "decoy", "duplicate"))) or heeds_its_wounds(guard):
         return True
     return any(one.save or one.one_roll or one.fragile or one.name == CONCENTRATING for one in status.effects)
 
 
-def saves_by_its_wounds(guard: Guard) -> bool:
-    return guard.waits_for_wounds and any(one.kind in ABOUT_SAVES for one, _ in guard.off)
+def heeds_its_wounds(guard: Guard) -> bool:
+    return guard.waits_for_wounds and any(one.kind in (*ABOUT_SAVES, "each turn") for one, _ in guard.off)
 
 
 def ends_effects(attack: Attack) -> bool:
@@ -153,7 +153,7 @@ def _may_enfeeble(rules: Ruleset, defenses: Iterable[Defense]) -> bool:
 
 def _ignores_its_wounds(sheet: Sheet, status: Status) -> bool:
     """Whether it meets attacks alike however few hit points it has left, temporary ones included."""
-    return not any(effect.buoyed for effect in status.effects) and not saves_by_its_wounds(sheet.guard(status))
+    return not any(effect.buoyed for effect in status.effects) and not heeds_its_wounds(sheet.guard(status))
 
 
 @lru_cache(maxsize=4096)

@@ -135,3 +135,13 @@ def with_any_slot(turn: Turn, target: Guard) -> Turn:
 def takes_a_slot(attack: Attack) -> bool:
     """SRD: in effect, one spell a turn may."""
     return attack.cost is not None and attack.cost.pool.startswith("slot ")
+
+
+def holds_its_own(status: Status) -> bool:
+    """Whether an effect on it needs concentration, which may be its own."""
+    return any(effect.held for effect in status.effects)
+
+
+def makes_attacks(turn: Turn) -> bool:
+    """Whether it is an Attack action or a Multiattack, and no mere spell."""
+    return any(attack.to_hit is not None and "spell" not in attack.tags for attack in turn.attacks)

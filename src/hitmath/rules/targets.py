@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from hitmath.errors import listed
-from hitmath.model.attack import ANOTHER, IMMUNE_TO, Attack, write_targets
+from hitmath.model.attack import ANOTHER, IMMUNE_TO, JOINED, Attack, write_targets
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr, bounds
 from hitmath.rules.body import Body, Harm
@@ -67,6 +67,9 @@ def of(scene: Scene, who: int, line: Line, victims: Sequence[int], weighed: bool
     if "self" in flags:
         victims = (who,)
     living = [victim for victim in victims if not scene.statuses[victim].dead or "revives" in flags]
+    if "not itself" in flags and who in living:
+        scene.assume("It is for another creature, and passes over its maker.")
+        living.remove(who)
     if "immune on save" in flags:
         immune = [victim for victim in living if immunity_to(line.attack, who) in scene.statuses[victim].effects]
         if immune:
@@ -82,8 +85,9 @@ def of(scene: Scene, who: int, line: Line, victims: Sequence[int], weighed: bool
         living = [victim for victim in living if hits and victim not in hits]
     living = [victim for victim in living if hits.count(victim) >= hits_needed(flags)]
     if line.attack.is_choosy:
-        return [one for one in living if _suits(scene, who, line, one) and (weighed or _is_low(scene, line, one))]
-    return living
+        living = [one for one in living if _suits(scene, who, line, one) and (weighed or _is_low(scene, line, one))]
+    is_for_one_hit = line.attack.follows and (line.attack.cost or JOINED in flags)
+    return living[:1] if is_for_one_hit else living
 
 
 def _has_it_built_in(scene: Scene, who: int, attack: Attack) -> bool:

@@ -12,7 +12,7 @@ from hitmath.errors import HitmathError
 from hitmath.model.attack import Attack
 from hitmath.model.defense import Defense
 from hitmath.model.effect import Save
-from hitmath.rules import checks, dying, effects, hindrances, marks, spending, targets, trials
+from hitmath.rules import checks, dying, effects, hindrances, marks, spending, targets, trials, wounds
 from hitmath.rules.aiming import Aiming
 from hitmath.rules.conditions import CONCENTRATING, INCAPACITATED, RAGING, UNCONSCIOUS
 from hitmath.rules.damage.shape import Landing
@@ -41,7 +41,8 @@ class Start(Phase, frozen=True):
         effects.spread(scene, News("turn starts", who))
         if not scene.statuses[who].dead:
             regain_reaction(scene, who)
-            for one in scene.guard(who).all("each turn"):
+            waits = any(one.kind == "each turn" for one, _ in scene.guard(who).off)
+            for one in (wounds.guard_of(scene, who) if waits else scene.guard(who)).all("each turn"):
                 _risk(scene, who, one)
             scene.due += tuple([due_from(one, who, _ONGOING) for one in scene.guard(who).all("ongoing")])
         return []
@@ -100,7 +101,7 @@ class _Acting(Phase, frozen=True):
 
     def is_hindered(self, scene: Scene) -> bool:
         """Only an effect can limit its turn."""
-        return bool(scene.statuses[self.who].effects) and self.known and not self.forced
+        return bool(scene.statuses[self.who].effects) and self.known and not (self.forced or self.line.off_turn)
 
     def living(self, scene: Scene, weighed: bool = False) -> Sequence[int]:
         """The targets that it can go on against. None, if the attacker can no longer act."""
@@ -150,6 +151,8 @@ class Open(_Acting, frozen=True):
     def _pay_in_vain(self, scene: Scene) -> bool:
         """SRD: a spell that is cast on an invalid target still spends its slot. Return whether it could be cast."""
         if self.line.attack.only_if or (self.known and not self.forced and not scene.can_act(self.who)):
+            return False
+        if self.is_hindered(scene) and hindrances.why_barred(scene, self.who, self.line.attack):
             return False
         if spending.is_spent(scene, self.who, self.line) and not self.free:
             return False
@@ -241,13 +244,13 @@ def acting(
     free: bool = False,
 ) -> list[Step]:
     """An action. `victims` has those of each attack in turn, and the last of them take the rest."""
-    steps, number = [], 0
+    steps, number, everyone = [], 0, victims[0] if victims else ()
     for attack, line in zip(attacks, lines, strict=True):
         own = [victims[min(place, len(victims) - 1)] for place in range(number, number + attack.count)]
+        own = [everyone] * attack.count if attack.follows else own
         number += attack.count * attack.takes_a_target
-        weighed = False
+        everyone, weighed = tuple(dict.fromkeys(victim for some in own for victim in some)), False
         if line.gated:
-            everyone = tuple(dict.fromkeys(victim for some in own for victim in some))
             weighed = len(everyone) == 1
             steps.append(Step(Open(who, line, everyone, known, forced, free, weighed)))
         if line.concentrates:  # As it opens, it may end the spell that its `if` asks for.
@@ -291,15 +294,16 @@ def roll_to_end(scene: Scene, who: int, effect: Lasting) -> Roll | None:
 
 
 def _risk(scene: Scene, who: int, risk: Defense) -> None:
-    """A save or a die decides whether an effect begins."""
+    """An effect begins, unless a save or a die decides otherwise."""
     if not risk.effect or scene.guard(who).stops(risk.effect.name):
         return
     name = risk.source or risk.effect.name
     if risk.chance:
         faces, sides = risk.chance
         comes = scene.roll(trials.PercentChance(name=f"d{sides} for {name}", who=who, need=faces, die=Die(sides)))
+    elif not risk.save:
+        comes = True
     else:
-        assert risk.save
         is_magic = any(one.source and one.name == risk.granted for one in scene.statuses[who].effects)
         flags = steadiness(scene.guard(who), [risk.effect], ())
         comes = not checks.saves(scene, who, risk.save, flags, is_magic, f"{risk.save.ability} save against {name}")

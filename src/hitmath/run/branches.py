@@ -84,7 +84,7 @@ class Path(Struct, frozen=True, eq=False):
 @lru_cache(maxsize=4096)
 def for_aiming(cast: Cast) -> Cast:
     """The cast as a swing sees it. Most targets then look alike."""
-    mortal = (TARGET,) if TARGET in cast.mortal and outlook.saves_by_its_wounds(cast.target.guard(FRESH)) else ()
+    mortal = (TARGET,) if TARGET in cast.mortal and outlook.heeds_its_wounds(cast.target.guard(FRESH)) else ()
     return cast_of(cast.who, cast.sheet, outlook.for_aiming(cast.target), cast.choices, mortal)
 
 

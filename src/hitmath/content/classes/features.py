@@ -212,7 +212,7 @@ OF_SUBCLASS = {
         _F("Remarkable Athlete", 7, 0),
         _F("Remarkable Athlete", 0, 3),
         _F("Additional Fighting Style", 10, 7),
-        _F("Heroic Warrior", 0, 10, "It rerolls only a failed save."),
+        _F("Heroic Warrior", 0, 10, "It rerolls only a failed save, and can before its first turn."),
         _F("Superior Critical", 15, 15),
         _F("Survivor", 18, 18),
     ),

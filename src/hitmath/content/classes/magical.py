@@ -17,7 +17,7 @@ def bard(hero: Hero, level: int, has: Features, _: Arm) -> None:
     if "Bardic Inspiration" in has:
         lasts = "1 hour" if hero.revised else "10 minutes"
         effect = f"inspired {{boost 1d{die}; save boost 1d{die}}} (one roll, {lasts})"
-        hero.actions["Bardic Inspiration"] = f"always {effect}, ally, bonus action, {cost}"
+        hero.actions["Bardic Inspiration"] = f"always {effect}, ally, not itself, bonus action, {cost}"
     if "Superior Inspiration" in has:
         hero.defenses.append(f"recovers up to {2 if hero.revised else 1} inspiration (between fights)")
     if "Cutting Words" in has:

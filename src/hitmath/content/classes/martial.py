@@ -210,7 +210,8 @@ def paladin(hero: Hero, level: int, has: Features, arm: Arm) -> None:
         if "Sacred Weapon" in has:
             blessing = f"+{charisma} to hit (weapon); magic attacks (weapon)"
             actions["Sacred Weapon"] = (
-                f"always sacred weapon {{+{charisma} to hit (melee weapon)}} (10 minutes), self, free action, {cost}"
+                f"always sacred weapon {{+{charisma} to hit (melee weapon)}} (10 minutes), self, free action, "
+                f"with attacks, {cost}"
                 if hero.revised
                 else f"always sacred weapon {{{blessing}}} (1 minute), self, {cost}"
             )

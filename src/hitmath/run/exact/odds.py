@@ -19,6 +19,7 @@ from hitmath.rules import dying, outlook
 from hitmath.rules.choices import UNBIDDEN
 from hitmath.rules.days import ONE_FIGHT, Day
 from hitmath.rules.guard import is_modifier
+from hitmath.rules.lines import CONDITIONAL
 from hitmath.rules.narrowing import narrowed_defense
 from hitmath.rules.sheet import sheet_of
 from hitmath.rules.turn import Step, Swing, acting
@@ -208,7 +209,8 @@ class ExactOdds:
             lines = list(zip(attacker.attacks, attacker.lines, strict=True))
             alone = [[(step, 1) for step in acting(attacker.who, [one], [line], [(TARGET,)])] for one, line in lines]
             for place, (attack, line) in enumerate(lines):
-                due = replace(line, attack=replace(line.attack, only_if="")) if place else line
+                sure = replace(line.attack, only_if="", needs=(), flags=line.attack.flags - CONDITIONAL)
+                due = replace(line, attack=sure) if place else line
                 found.append(_chances(bout, Step(Swing(attacker.who, due, (TARGET,)), attack), state))
                 if "self" in attack.flags:
                     after = bout.damage(alone[place], state)

@@ -70,7 +70,7 @@ class Aims:
             reached = [self.appraiser.reaches(turn, aim.kind, kind) for kind in self.roster.of_side(aim.side)]
             names = frozenset([effect.name for effect in attack.effects if aim.hinders])
             key = aim.side, aim.hinders, names, aim.is_melee, attack.most_hp, attack.only_if, attack.needs, *reached
-            self._alike[aim] = self._firsts.setdefault(key, aim)
+            self._alike[aim] = aim if "not itself" in attack.flags else self._firsts.setdefault(key, aim)
         return self._alike[aim]
 
     def _search(self, aim: Aim, least: int, kinds: tuple[Kind, ...]) -> int:
@@ -81,6 +81,8 @@ class Aims:
     def appeal(self, aim: Aim, kind: Kind, look: Look) -> int:
         attack, turn = aim.attack, unconditional(Turn((aim.attack,)))
         if look.dead or kind.side != aim.side or (attack.needs and look.states.isdisjoint(attack.needs)):
+            return NEVER
+        if kind is aim.kind and "not itself" in attack.flags:
             return NEVER
         if aim.mends:
             return USUAL if (look.heals if sides.heals(attack) else look.standing) else NEVER

@@ -7,7 +7,7 @@ import numpy as np
 
 from hitmath.model.attack import ANOTHER, Attack
 from hitmath.rules import turn
-from hitmath.rules.lines import Line, hits_needed
+from hitmath.rules.lines import Line
 from hitmath.run.forecast.aims import Aims, Tactic
 from hitmath.run.forecast.arrays import Column
 from hitmath.run.forecast.machine import Machine
@@ -50,18 +50,18 @@ class Plans:
         closes, last = any(line.gated for line in option.lines), option.turn.attacks[-1]
         in_one = closes and last.count == 1 and (last.targets or 1) == 1
         for attack, line in zip(option.turn.attacks, option.lines, strict=True):
-            self._add_line(kind, attack, line, closes=in_one and line is option.lines[-1])
+            self._add_line(kind, attack, line, line is option.lines[0], closes=in_one and line is option.lines[-1])
         if closes and not in_one:
             after = self.moves.size + 1
             self.moves.append((self._close, ITSELF, 0, 0, 1, False, False, after, after, after))
         self.option_of_move += [option] * (self.moves.size - len(self.option_of_move))
 
-    def _add_line(self, kind: Kind, attack: Attack, line: Line, closes: bool) -> None:
+    def _add_line(self, kind: Kind, attack: Attack, line: Line, is_first: bool, closes: bool) -> None:
         aim = self.aims.of(kind, attack)
         picks = 1 if "self" in attack.flags else min(attack.targets or 1, self.machine.roster.size(aim.side))
         by_chance = aim.side != kind.side and self.tactics[kind.side] == "random" and not attack.hp_pool
         finds = FIRST_PICK + 2 * aim.side + by_chance
-        if "self" in attack.flags or hits_needed(attack.flags):
+        if "self" in attack.flags or (attack.follows and not is_first):
             finds = ITSELF if "self" in attack.flags else AS_BEFORE
         end = self.moves.size + attack.count * picks
         for number in range(attack.count):

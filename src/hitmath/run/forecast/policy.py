@@ -6,8 +6,8 @@ from math import inf
 
 from msgspec import Struct
 
-from hitmath.model.attack import MOVES, Turn
-from hitmath.rules import sides, spending
+from hitmath.model.attack import Turn
+from hitmath.rules import marks, sides, spending
 from hitmath.run.forecast.aims import LAST_RESORT, PREFERRED, Aim, Aims, First, Tactic
 from hitmath.run.forecast.arrays import Memo
 from hitmath.run.forecast.cards import ACTION, BONUS, FREE, LEGENDARY, Card, Cards
@@ -56,7 +56,7 @@ class Policy:
         kind, status = self.aims.tokens.entries[token]
         guard = kind.sheet.guard(status)
         able = sides.has_one_action(guard), sides.is_concentrating(guard.states), *guard.pools.items()
-        key = kind, guard.states & self.minded(kind), status.spent, status.this_turn, able
+        key = kind, guard.states & self.minded(kind), status.spent, status.this_turn, sides.holds_its_own(status), able
         return firsts.setdefault(key, token)
 
     def _minded(self, kind: Kind) -> frozenset[str]:
@@ -75,7 +75,10 @@ class Policy:
             else:
                 bonus = view.best(BONUS, beside=action.card)
         chosen = [choice.card for choice in (action, bonus) if choice]
+        attacks = action and sides.makes_attacks(action.card.turn)
         for card in self.cards.ranked(view.kind, FREE):
+            if "with attacks" in card.turn.attacks[0].flags and not attacks:
+                continue
             if not any(card.claims & other.claims for other in chosen) and view.worth(card) > _TRIFLE:
                 chosen.append(card)
         return [card.option for card in sorted(chosen, key=lambda card: not self._prepares(card))]
@@ -156,7 +159,7 @@ class _View:
         return best
 
     def worth(self, card: Card, to_beat: float = 0.0) -> float:
-        if card.concentrates and self.is_concentrating and not self._may_move(card):
+        if card.concentrates and self.is_concentrating and self._would_drop_a_spell(card):
             return 0.0
         if card.mends:
             return self._mending(card, to_beat)
@@ -168,9 +171,11 @@ class _View:
             return self._for_itself(card, turn, self.appraiser.crowd[self.foes]) / card.price
         return self._on_others(card, turn) / card.price
 
-    def _may_move(self, card: Card) -> bool:
-        moves = MOVES in card.turn.attacks[0].flags and card.only_if in self.states
-        return moves and not self.scene.holds_another(self.who)
+    def _would_drop_a_spell(self, card: Card) -> bool:
+        """A spell that holds nobody is no loss. Nor is one more use of it, unless that takes a mark off its target."""
+        if card.only_if in self.states:
+            return marks.is_a_mark(card.turn.attacks[0]) and self.scene.holds_another(self.who)
+        return sides.holds_its_own(self.scene.statuses[self.who]) or self.scene.holds_another(self.who)
 
     def _ask(self, question: Question, answers: int, likeliest: int = 0, detail: int = 0) -> int:
         if (answer := self._answers.get(key := (question, detail))) is None:

@@ -48,6 +48,8 @@ FLAGS = (
     *(
         "self",
         "ally",
+        "not itself",
+        "with attacks",
         "revives",
         "stabilizes",
         "leaves 1 hp",

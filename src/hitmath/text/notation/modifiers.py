@@ -16,21 +16,22 @@ OVER_TIME = ("ongoing", "ongoing at end", "on fail")
 """Damage as a turn starts, as it ends, and when the save to end the effect fails."""
 _WITH_DAMAGE = ("on hit", "marked", "retaliate", *OVER_TIME)
 ABOUT_SAVES = ("to saves", "save advantage", "save disadvantage", "fails saves", "magic save advantage")
+_LIMITS = ("no actions", "only bonus actions", "only melee attacks")
 _UNQUALIFIED = (
     *(*OVER_TIME, "retaliate", "death ward", "no evasion", "shares damage", "no healing", "no temporary hp"),
     *("decoy", "duplicate", "no reactions", "one action", "sees invisible", "truesight", "revealed"),
-    *("no actions", "only melee attacks", "concentration advantage", "concentration disadvantage"),
+    *(*_LIMITS, "concentration advantage", "concentration disadvantage"),
 )
 ONLY_IN_EFFECTS = (
     *("marked", "revealed", "shares damage", "on fail", "death ward", "worsens to"),
-    *("ward", "decoy", "duplicate", "one attack", "one action", "no actions", "only melee attacks"),
+    *("ward", "decoy", "duplicate", "one attack", "one action", *_LIMITS),
 )
 TAGGING = {f"{tag} attacks": tag for tag in ("magic", "ghost touch")}
 """These give a tag to the creature's own attacks."""
 MODIFIERS = (
     *("save advantage against", "worsens to", "attackers gain", "ward", "decoy", "duplicate"),
     *("no reactions", "one attack", "one action", "sees invisible", "truesight", "magic save advantage"),
-    *("no actions", "only melee attacks", "concentration advantage", "concentration disadvantage"),
+    *(*_LIMITS, "concentration advantage", "concentration disadvantage"),
     *("critical hits", "revealed", "each turn", "becomes", "dispelled into"),
     *_WITH_DAMAGE,
     *("advantage", "disadvantage", "attacked with advantage", "attacked with disadvantage", "hits are critical"),
@@ -94,14 +95,14 @@ def _bonus(scan: Scanner) -> Defense:
 
 
 def _each_turn(scan: Scanner) -> Defense:
-    """`DC 11 con or poisoned (this turn)`, `3 in 4 dazed {no actions} (this turn)`."""
+    """`DC 11 con or poisoned (this turn)`, `3 in 4 dazed {no actions} (this turn)`, or only an effect."""
     example = "For example: each turn DC 11 con or poisoned (this turn), each turn 1 in 6 prone."
     if scan.accept("dc"):
         save = read_save(scan)
         scan.expect("or", example)
         return Defense("each turn", save=save, effect=read_effect(scan))
     if not scan.at_number():
-        raise scan.expected("a save or a chance", example)
+        return Defense("each turn", effect=read_effect(scan))
     faces = scan.number("a number of faces", 1, 99)
     scan.expect("in", example)
     return Defense("each turn", chance=(faces, scan.number("a die's sides", faces + 1, 100)), effect=read_effect(scan))

@@ -43,7 +43,7 @@ def read_hold(text: str, words: Vocabulary) -> Hold | None:
     if bites := _BITES.search(head):
         return Hold("", bites[1], f"{needs}, always {effect}")
     if "hit:" in passage.text and (swallows := _AFTER_HIT.search(head)):
-        added = f", {save} or {effect}" if save else f"; if hit{needs}, always {effect}"
+        added = f", {save} or {effect}" if save else f"; if it hit{needs}, always {effect}"
         return Hold(head[: swallows.start()], "", added)
     if save and (amounts := find_amounts(passage, words)):
         half = " half" if re.search(r"(?i)success: half damage", text) else ""

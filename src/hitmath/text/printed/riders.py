@@ -175,15 +175,15 @@ def split_riders(text: str) -> Riders:
                 text = text[: found.start()] + (found.groupdict().get("rest") or "") + text[found.end() :]
     if (charge := _CHARGE.search(text)) and (charge["dice"] or charge["prone"]):
         clauses += [filled("once $dice $type (if charging)", charge)] if charge["dice"] else []
-        lines += ["always prone, if hit, if charging"] if charge["prone"] else []
+        lines += ["always prone, if it hit, if charging"] if charge["prone"] else []
         statements.append("situation charging")
         text = text[: charge.start()] + text[charge.end() :]
     if _ADHERES.search(text):
-        lines.append("always grappled (until you drop), if hit, if object form")
+        lines.append("always grappled (until you drop), if it hit, if object form")
         statements.append("situation object form")
         text = _ADHERES.sub("", text)
     if _CORRODES.search(text):
-        lines.append(f"always {CORRODED}, if hit, if nonmagical armor")
+        lines.append(f"always {CORRODED}, if it hit, if nonmagical armor")
         statements.append("situation nonmagical armor")
         text = _CORRODES.sub("", text)
     if any("(if advantage)" in clause for clause in clauses):

@@ -215,7 +215,7 @@ def _boosted(turn: Turn | str | None, clauses: str, words: Vocabulary) -> Turn |
 
 def _is_weapon(turn: Turn | str | None) -> bool:
     """What only follows from its hit does not count."""
-    own = [attack for attack in turn.attacks if "if hit" not in attack.flags] if isinstance(turn, Turn) else []
+    own = [attack for attack in turn.attacks if not attack.follows] if isinstance(turn, Turn) else []
     return bool(own) and _is_swung(own[-1])
 
 
@@ -260,6 +260,9 @@ def _timed(actions: Actions, entries: dict[str, Entry]) -> Actions:
         if isinstance(turn, Turn):
             is_free = name in free and not turn.deals_damage
             turn = timing.timed(turn, entry._replace(timing=timing.FREE) if is_free else entry)
+            if is_free:
+                first, *rest = turn.attacks
+                turn = Turn((replace(first, flags=first.flags | {"with attacks"}), *rest))
         timed[name] = turn
     return timed
 
@@ -274,12 +277,12 @@ def _limited(turn: Turn, usage: Usage) -> Turn:
     if usage == AT_WILL:
         return turn
     notes = [usage.assumed] if usage.assumed else []
-    if usage.recharge and any(attack.flags.isdisjoint((SHARING, "if hit")) for attack in turn.attacks[1:]):
+    if usage.recharge and any(SHARING not in attack.flags and not attack.follows for attack in turn.attacks[1:]):
         notes.append("The action recharges as a whole, and here each of its lines rolls for itself.")
     return Turn(
         tuple(
             attack
-            if attack.uses or attack.recharge or "if hit" in attack.flags
+            if attack.uses or attack.recharge or attack.follows
             else replace(attack, recharge=usage.recharge, uses=usage.uses, assumed=(*attack.assumed, *notes))
             for attack in turn.attacks
         )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hitmath import limits
 from hitmath.errors import HitmathError, listed, quote
-from hitmath.model.attack import Attack, Turn
+from hitmath.model.attack import IF_IT_HIT, Attack, Turn
 from hitmath.text.printed.wording import excerpt, one_of, unread
 from hitmath.text.readers.block import note
 
@@ -67,7 +67,8 @@ class MultiattackStep(NamedTuple):
     action: str
     instead: str | None = None
     """The next choice, for when the action is spent."""
-    if_hit: bool = False
+    if_hit: str = ""
+    """The clause that makes it wait for a hit."""
 
 
 def read_multiattack(text: str, creature: str, actions: Actions, title: str = "Multiattack") -> Turn | str | None:
@@ -130,7 +131,8 @@ def _steps(text: str, actions: Actions) -> tuple[list[MultiattackStep], bool, li
     remarks = []
     for place, sentence in enumerate(others):
         if not place and (follow_up := _FOLLOW_UP.match(sentence)):
-            steps += [step._replace(if_hit=True) for step in _read(follow_up["step"], actions)]
+            clause = IF_IT_HIT if "same target" in sentence else "if hit"
+            steps += [step._replace(if_hit=clause) for step in _read(follow_up["step"], actions)]
         elif (also := _ALSO.match(sentence)) and not _OTHERWISE.search(sentence):
             if any(map(_OTHERWISE.search, others[:place])):
                 raise HitmathError("It is not clear which of its choices has the further attacks.")
@@ -231,7 +233,7 @@ def attacks_of(step: MultiattackStep, actions: Actions) -> list[Attack]:
         raise HitmathError(f"It uses {step.action}, which could not be read.")
     if not turn:
         return []
-    attacks = [replace(one, flags=one.flags | {"if hit"}) if step.if_hit else one for one in turn.attacks]
+    attacks = [replace(one, flags=one.flags | {step.if_hit}) if step.if_hit else one for one in turn.attacks]
     if len(attacks) > 1:
         return attacks * step.times
     attack = attacks[0]

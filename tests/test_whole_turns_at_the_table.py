@@ -1,0 +1,158 @@
+"""Riders that follow a hit, lost turns, and the choices that a forecast may not make."""
+
+import pytest
+from test_hit_points_decide import DUMMY, NEW, OLD
+
+import hitmath
+from hitmath import Fight, HitmathError
+
+
+def fight_of(rules, **members):
+    """In the order of initiative, on the first one's turn."""
+    fight = Fight(rules=rules)
+    for place, (name, creature) in enumerate(members.items()):
+        fight.add(creature, name=name, initiative=20 - place)
+    fight.next()
+    return fight
+
+
+def told(party, foes):
+    found = hitmath.forecast(party, foes, fights=60, seed=1)
+    return {one.name: one.did for one in found.combatants}
+
+
+SURE, SAFE = DUMMY | {"ac": 5}, DUMMY | {"ac": 50}
+
+
+@pytest.mark.parametrize("rider", ["always prone, if hit", "always prone, if it hit"])
+@pytest.mark.parametrize("order", [["ann", "bob"], ["bob", "ann"]])
+@pytest.mark.parametrize("split", [True, False])
+def test_a_rider_lands_on_the_target_that_was_hit(rider, order, split):
+    fight = fight_of(OLD, Ox=DUMMY, Ann=SURE, Bob=SAFE)
+    view = fight.hit(f"2x +5 to hit, 1 acid; {rider}", *order, d20=10, split=split)
+    assert ["prone" in view[name].states for name in ("Ann", "Bob")] == [True, False]
+
+
+def test_each_gore_has_its_own_rider():
+    fight = fight_of(NEW, Tusker={"name": "mammoth", "states": ["charging"]}, Ann=SURE, Bob=SAFE)
+    view = fight.hit("multiattack", "ann", "bob", d20=10, split=True)
+    assert ["prone" in view[name].states for name in ("Ann", "Bob")] == [True, False]
+
+
+def test_a_smite_joins_one_hit():
+    fight = fight_of(OLD, Ox=DUMMY, Ann=SURE, Bob=SURE)
+    view = fight.hit("2x +5 to hit, 1 acid; 10 radiant, if hit, same hit", "ann", "bob", d20=10, split=True)
+    assert [DUMMY["hp"] - view[name].hp for name in ("Ann", "Bob")] == [11, 1]
+
+
+def test_what_a_creature_does_to_itself_is_no_hit():
+    turn = "always keen {+1 ac}, self; +0 to hit, 0 acid; 10 fire, if hit"
+    assert hitmath.odds(turn, DUMMY | {"ac": 11}).mean == pytest.approx(5)
+
+
+def test_a_forecast_keeps_a_rider_on_its_target():
+    ox = {"ac": 10, "hp": 20, "actions": {"gore": "rolled 10 to hit, 1 acid; always dead, if it hit"}}
+    party = [SAFE | {"actions": {"poke": "1 acid"}}, SURE | {"actions": {"poke": "1 acid"}}]
+    found = hitmath.forecast(party, [ox], fights=200, seed=1)
+    assert [one.dies for one in found.combatants[:2]] == pytest.approx([0, 1], abs=0.02)
+
+
+def test_the_chance_of_an_attack_that_waits_is_that_of_when_it_is_made():
+    assert hitmath.odds("grick: multiattack", DUMMY | {"ac": 15}).attacks[1].hit == pytest.approx(0.5)
+    assert hitmath.odds("vampire: multiattack (grapple)", DUMMY | {"ac": 20}).attacks[1].hit == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(("hp", "status"), [(3, "dying"), (2, "dead")])
+def test_massive_damage_goes_by_the_maximum_before_the_drain(hp, status):
+    hero, bite = {"hp": hp, "max_hp": 24, "states": ["character"]}, "6 piercing + 20 necrotic, always drain necrotic"
+    assert hitmath.hit(bite, hero).status == status
+    found = hitmath.forecast([hero | {"ac": 1, "actions": {"a": "1 acid"}}], [DUMMY | {"actions": {"a": bite}}])
+    assert found.combatants[0].dies == (status == "dead")
+
+
+def test_a_lost_turn_is_refused_and_costs_nothing():
+    fight = fight_of(OLD, Cora="cleric 5", Bram="fighter 5")
+    fight.hit("always halted {no actions} (1 minute)", "cora")
+    with pytest.raises(HitmathError, match="Cora is halted"):
+        fight.hit("cure wounds", "bram")
+    assert fight.hit("cure wounds", "bram", force=True)["Cora"].spent == ["slot 1"]
+
+
+@pytest.mark.parametrize(("rules", "heals"), [(OLD, True), (NEW, False)])
+def test_the_2014_stinking_cloud_leaves_the_bonus_action(rules, heals):
+    fight = fight_of(rules, Wiz="wizard 5", Bram={"name": "fighter 5", "hp": 1})
+    fight.hit("stinking cloud, DC 99", "bram")
+    fight.next()
+    with pytest.raises(HitmathError):
+        fight.hit("attack", "wiz")
+    if heals:
+        assert fight.hit("second wind")["Bram"].hp > 1
+    else:
+        with pytest.raises(HitmathError):
+            fight.hit("second wind")
+
+
+def test_a_legendary_action_outlasts_a_lost_turn():
+    fight = fight_of(NEW, Ann=DUMMY | {"states": ["charmed"]}, Eel={"name": "aboleth", "hp": 1})
+    fight.hit("always halted {no actions} (1 minute)", "eel")
+    assert fight.hit("eel: psychic drain", "ann")["Eel"].hp > 1
+
+
+@pytest.mark.parametrize("rules", [OLD, NEW])
+def test_a_groveller_is_prone_from_its_turn_to_its_next(rules):
+    fight = fight_of(rules, Cora="cleric 5", Ogre="ogre")
+    seen = [fight.hit("command, grovel", "ogre", saved=False), *(fight.next() for _ in range(3))]
+    assert ["prone" in view["Ogre"].states for view in seen] == [False, True, True, False]
+
+
+def test_a_spell_off_the_list_is_paid_for_with_the_tables_roll_too():
+    fight = fight_of(OLD, Wiz="wizard 5", Ogre="ogre")
+    assert fight.hit("guiding bolt, rolled 25 to hit", "ogre")["Wiz"].spent == ["slot 1"]
+
+
+def test_rays_are_made_one_at_a_time_for_one_slot():
+    fight = fight_of(OLD, Wiz="wizard 5", Giant="hill giant")
+    for _ in range(3):
+        view = fight.hit("scorching ray #1, rolled 25 to hit", "giant", rolls="7 fire")
+    assert (view["Giant"].max_hp - view["Giant"].hp, view["Wiz"].spent.count("slot 2")) == (21, 1)
+
+
+def test_a_total_takes_the_place_of_an_actions_advantage():
+    fight = fight_of(OLD, Ulf="barbarian 2", Ogre="ogre")
+    assert fight.hit("reckless attack, rolled 25 to hit", "ogre", rolls="9 slashing")["Ogre"].hp == 50
+
+
+def test_legendary_resistance_is_counted():
+    fight = fight_of(OLD, Wyrm="adult red dragon")
+    view = fight.hit("DC 99 dex, 1 acid", "wyrm", reactions={"wyrm": ["legendary resistance"]})
+    assert [(one.left, one.size) for one in view["Wyrm"].pools if "resistance" in one.name] == [(2, 3)]
+
+
+def test_a_save_is_rerolled_only_once():
+    target = DUMMY | {"defenses": "save reroll; save reroll (costs 1 luck); pool 1 luck"}
+    assert hitmath.odds("DC 11 dex, 8 acid", target).mean == pytest.approx(2)
+
+
+@pytest.mark.parametrize(("action", "frightens"), [("+9 to hit, 5 acid", True), ("DC 9 dex half, 5 acid", False)])
+def test_a_presence_goes_only_with_attacks(action, frightens):
+    actions = {"act": action, "presence": "1 psychic, free action, with attacks"}
+    did = told([DUMMY | {"actions": {"a": "1 acid"}}], [DUMMY | {"actions": actions}])
+    assert any("presence" in own for own in did.values()) == frightens
+    assert "with attacks" in hitmath.creature("adult red dragon").actions["Frightful Presence"]
+
+
+def test_a_bard_does_not_inspire_itself():
+    assert "Bardic Inspiration" not in told(["bard 3"], ["ogre"])["Bard 3"]
+    assert "Bardic Inspiration" in told(["bard 3", "fighter 3"], ["ogre"])["Bard 3"]
+
+
+def test_a_spell_that_holds_nobody_is_cast_again():
+    actions = {"nip": "1 acid", "hold": "DC 11 wis, on fail paralyzed (concentration), spell"}
+    foe = DUMMY | {"actions": {"maul": "200 acid"}, "hp": 20}
+    did = told([{"name": "ogre", "hp": 9999, "max_hp": 9999, "actions": actions}], [foe])
+    assert did["Ogre"]["hold"] == pytest.approx(2, abs=0.5)
+
+
+def test_a_flaming_sphere_rams_again():
+    did = told(["druid 4", "fighter 6", "barbarian 6"], ["stone giant"])["Druid 4"]
+    assert any("Flaming Sphere" in name and "again" in name for name in did)
