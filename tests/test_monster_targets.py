@@ -28,6 +28,11 @@ def lines(creature, action, rules):
         (BITE.replace("one target", "one prone creature"), "needs prone"),
         (SAVE.format("one creature within 5 feet that has the Prone condition"), "needs prone"),
         (SAVE.format("one creature that is Charmed or Grappled by the newt"), "needs charmed or grappled"),
+        (
+            SAVE.format("one creature that is Grappled by Old Newt, Prone, or Stunned"),
+            "needs grappled or prone or stunned",
+        ),
+        (SAVE.format("one stunned humanoid grappled by it"), 'assumed "The target is taken to be grappled too."'),
         (SAVE.format("each creature Grappled by the newt"), "needs grappled"),
         (f"The newt squeezes a creature it is grappling. The target {BLAST}", "needs grappled"),
         (SAVE.format("one Humanoid or Beast"), "against humanoid and beast"),

@@ -14,7 +14,7 @@ _LONGEST = 1500
 _OUTCOME = pattern(r"\b(?:hit|failure):|\bmust\b|\bdamage\b")
 _ASIDE = pattern(r"~?\([^()]{0,200}\)")
 _ONE = r"\b(?:one|each|every|any|an?)"
-_BY = r"(?:~by~(?:it|him|her|the~[\w'-]+))"
+_BY = r"(?:~by~(?:the~)?[\w'-]+(?:(?:~(?!or\b)[\w'-]+){1,2}(?=,))?)"
 _STATES = rf"{NAME}{_BY}?(?:(?:,|,?~or)~{NAME}{_BY}?){{0,5}}"
 _NEEDS = pattern(rf"""
     \b(?:one|each)~(?:{SIZE}~)?{_STATES}(?=~(?:creature|target|humanoid))
@@ -28,6 +28,7 @@ _SMALL = pattern(rf"{_ONE}~(?P<size>{SIZE})~(?:creature|target)")
 _MAGIC = pattern(r"\bmagical(?:ly)?\b")
 _AGAINST_MAGIC = pattern(r"saving~throw~(?:against~this~magic|or~be~magically)\b")
 _NOT_PLAYED = {
+    pattern(rf"\bone~{NAME}~\w+~grappled~by\b"): "The target is taken to be grappled too.",
     pattern(r"""
         \bcan't~(?:\w+~){1,4}another~target | \bcan't~make~\w+~attacks | \bcan~\w+~only~the~grappled
         | \bcan't~use~(?!reaction)\w+(?:,|~while~it~has) | \bprovided~that~it~has~no~creature~grappled"""): (

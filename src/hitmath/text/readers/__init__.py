@@ -134,7 +134,7 @@ def entries_in(
         with open(path, "rb") as file:
             return read_entries(file.read(limits.FILE + 1), words, track, skip and skip_with_path, known)
     except OSError as error:
-        raise HitmathError(f"Cannot read {path}: {error.strerror}.") from None
+        raise HitmathError(f"Cannot read {str(path)[:300]}: {error.strerror}.") from None
     except HitmathError as error:
         raise HitmathError(f"{path}: {error.message}") from None
 
