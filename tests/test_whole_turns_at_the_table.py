@@ -156,3 +156,16 @@ def test_a_spell_that_holds_nobody_is_cast_again():
 def test_a_flaming_sphere_rams_again():
     did = told(["druid 4", "fighter 6", "barbarian 6"], ["stone giant"])["Druid 4"]
     assert any("Flaming Sphere" in name and "again" in name for name in did)
+
+
+def test_a_sleep_deepens_in_a_forecast():
+    caster = DUMMY | {"actions": {"lull": "sleep, DC 99"}}
+    foe = {"ac": 10, "hp": 9, "actions": {"poke": "1 acid"}}
+    story = hitmath.forecast([caster], [foe], rules=NEW, fights=5, seed=1).tell("worst")
+    assert "unconscious" in str(story)
+
+
+def test_a_caster_may_concentrate_on_nothing_at_all():
+    actions = {"nip": "1 acid", "hold": "DC 11 wis, on fail paralyzed (concentration), spell"}
+    caster = {"name": "ogre", "states": ["concentrating"], "actions": actions}
+    assert told([caster], [{"ac": 10, "hp": 9, "saves": {"wis": 0}, "actions": {"maul": "20 acid"}}])["Ogre"]["hold"]

@@ -83,7 +83,8 @@ def immunity_to(attack: Attack, by: int) -> Lasting:
 def begin(scene: Scene, who: int, new: Lasting) -> None:
     """A second one from the same source renews the first, and never shortens it. Levels of exhaustion add up."""
     status, guard = scene.statuses[who], scene.guard(who)
-    if status.dead or (new.held and CONCENTRATING not in scene.guard(new.by or who).states):
+    caster = new.by or who  # One who is not in the scene held the effect that this one replaces.
+    if status.dead or (new.held and caster in scene.statuses and CONCENTRATING not in scene.guard(caster).states):
         return
     if new.gripped and new.by in scene.statuses and not scene.can_act(new.by or who):
         return

@@ -45,7 +45,9 @@ class HoldsAnother(Question, frozen=True):
 
     def answers(self, asked: Asked) -> Any:
         state, tokens = asked.state, asked.state.rows(asked.state.token)[asked.lanes]
-        held = state.tokens.waits["stops concentrating"].array[tokens, asked.who[:, None]]
+        if not (waits := state.tokens.waits.get("stops concentrating")):
+            return np.zeros(len(tokens), bool)
+        held = waits.array[tokens, asked.who[:, None]]
         held[np.arange(len(held)), asked.who] = False
         return (held & ~state.tokens.fallen.array[tokens]).any(1)
 
