@@ -169,3 +169,40 @@ def test_a_caster_may_concentrate_on_nothing_at_all():
     actions = {"nip": "1 acid", "hold": "DC 11 wis, on fail paralyzed (concentration), spell"}
     caster = {"name": "ogre", "states": ["concentrating"], "actions": actions}
     assert told([caster], [{"ac": 10, "hp": 9, "saves": {"wis": 0}, "actions": {"maul": "20 acid"}}])["Ogre"]["hold"]
+
+
+@pytest.mark.parametrize(("holder", "lost"), [("ann", 9), ("bob", 0)])
+def test_anothers_grapple_does_not_count(holder, lost):
+    fight = fight_of(OLD, Ann=DUMMY, Bob=DUMMY, Prey=DUMMY)
+    fight.hit("always grappled (until you drop)", "prey", by=holder)
+    view = fight.hit("always prone; 9 acid, needs grappled", "prey", by="ann")
+    assert DUMMY["hp"] - view["Prey"].hp == lost
+
+
+def test_a_forecast_swallows_only_what_it_holds():
+    holder = DUMMY | {"name": "ogre", "actions": {"hug": "30 acid, always grappled (until you drop)"}}
+    gulper = DUMMY | {"name": "wolf", "actions": {"gulp": "99 acid, needs grappled"}}
+    assert "gulp" not in told([DUMMY | {"actions": {"poke": "1 acid"}}], [holder, gulper])["Wolf"]
+
+
+@pytest.mark.parametrize("monster", ["harpy", "cloaker", "chain devil"])
+def test_a_monster_does_not_repeat_what_can_do_nothing(monster):
+    found = hitmath.forecast([DUMMY | {"ac": 30, "actions": {"poke": "5 acid"}}], [monster], fights=60, seed=1)
+    assert found.combatants[1].did["Multiattack"] > found.mean_rounds / 3
+
+
+@pytest.mark.parametrize(("states", "lands"), [([], True), (["poisoned"], False)])
+def test_a_cunning_strike_needs_its_sneak_attack(states, lands):
+    hit = hitmath.hit(
+        "rogue 10: cunning strike (trip)", "ogre", attacker={"states": states}, outcome="hit", saved=False, rules=NEW
+    )
+    assert hit.effects.get("prone", False) == lands
+
+
+@pytest.mark.parametrize(
+    "turn",
+    ["9 acid, if raging; always raging, self; 2x 1 acid", "9 acid, if marked; 2x 1 acid, otherwise"],
+)
+def test_a_line_that_is_left_out_takes_no_target_of_a_split(turn):
+    view = fight_of(OLD, Ox=DUMMY, Ann=DUMMY, Bob=DUMMY).hit(turn, "ann", "bob", by="ox", split=True)
+    assert [DUMMY["hp"] - view[name].hp for name in ("Ann", "Bob")] == [1, 1]

@@ -15,6 +15,7 @@ from hitmath.fights.state import Combatant, Prompt, Struck
 from hitmath.fights.table import FightTable, full_names, named
 from hitmath.model.arguments import plain_names
 from hitmath.rules import hindrances, spending, turn
+from hitmath.rules.conditions import OF_THE_ATTACKER
 from hitmath.rules.status import NOBODY
 from hitmath.rules.targets import too_many
 from hitmath.rules.trials import LIFE_OR_DEATH
@@ -50,7 +51,7 @@ def hit(table: FightTable, action: HitAction) -> HitAction:
     for one in targets:
         table.drop_prompts(one.id, "offer")
         _take_rulings(table, action, deed, one)
-    victims = _victims(deed, order) if action.split else [tuple(one.id for one in targets)]
+    victims = _victims(deed, order, table.guard(who).states) if action.split else [tuple(one.id for one in targets)]
     table.cup.split = action.split
     check_size(deed.turn, 1 if action.split else len(targets))
     steps = turn.acting(who, deed.turn.attacks, deed.lines, victims, attacker is not None, forced, free)
@@ -151,13 +152,22 @@ def _take_rulings(table: FightTable, action: HitAction, deed: Deed, one: Combata
             raise _about(one.name, error) from None
 
 
-def _victims(deed: Deed, order: list[Combatant]) -> list[tuple[int, ...]]:
-    count = sum(attack.count for attack in deed.turn.attacks if attack.takes_a_target) or 1
-    if len(order) > count:
+def _victims(deed: Deed, order: list[Combatant], states: frozenset[str]) -> list[tuple[int, ...]]:
+    """A line that stands in for another has that one's targets, and one that its maker cannot make uses none up."""
+    places: list[int] = []
+    start = count = 0
+    for attack in deed.turn.attacks:
+        if attack.takes_a_target:
+            start = start if "otherwise" in attack.flags else count
+            places += range(start, start + attack.count)
+            if attack.only_if in states or attack.only_if not in OF_THE_ATTACKER:
+                count = max(count, start + attack.count)
+        states |= {effect.name for effect in attack.effects if "self" in attack.flags}
+    if len(order) > (count := count or 1):
         raise HitmathError(
             f"That is {len(order)} targets for {count} attack{'s' if count > 1 else ''} to be split among."
         )
-    return [(one.id,) for one in order]
+    return [(order[min(place, len(order) - 1)].id,) for place in places or [0]]
 
 
 def _check_reach(steps: list[turn.Step]) -> None:

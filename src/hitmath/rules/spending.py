@@ -13,6 +13,7 @@ from hitmath.rules.scene import Scene
 from hitmath.rules.status import Use
 from hitmath.rules.wounds import attacks_bloodied
 
+_SNEAKY = "sneak attack"
 EDGES = ("advantage", "disadvantage")
 _BACK: dict[str, Literal["turn", "short", "long"]] = {"each turn": "turn", "short rest": "short", "": "long"}
 
@@ -93,7 +94,7 @@ def _once(scene: Scene, line: Line) -> Sequence[tuple[int, str]]:
 
 
 def _is_sneaky(line: Line, place: int) -> bool:
-    return place != BEST_OF and line.attack.damage[place].when == "sneak attack"
+    return place != BEST_OF and line.attack.damage[place].when == _SNEAKY
 
 
 def states_to_ask(own: Guard, theirs: Guard) -> frozenset[str]:
@@ -104,7 +105,7 @@ def weighs_its_roll(attack: Attack) -> bool:
     """Whether advantage or disadvantage has a say in its damage or its effects."""
     if any(effect.needs_advantage for effect in attack.effects):
         return True
-    return any(damage.only_if in EDGES or damage.when == "sneak attack" for damage in attack.damage)
+    return any(damage.only_if in EDGES or damage.when == _SNEAKY for damage in attack.damage)
 
 
 def left_out(scene: Scene, who: int, line: Line, states: frozenset[str], unsuited: set[int]) -> frozenset[int]:
@@ -114,13 +115,15 @@ def left_out(scene: Scene, who: int, line: Line, states: frozenset[str], unsuite
     if "disadvantage" in states:  # SRD 5.1 and 5.2: no Sneak Attack comes of such a roll, even with an ally near.
         gone.update([place for place, _ in _once(scene, line) if _is_sneaky(line, place)])
     gone.update([place for place, name, uses in line.limited if uses and scene.has_spent(who, name, uses)])
+    if line.limited and any(place not in gone and _is_sneaky(line, place) for place, _ in line.once):
+        states |= {_SNEAKY}
     chosen = False
     for place, damage in enumerate(line.attack.damage if line.limited else ()):
         chosen = chosen and damage.fallback
         if damage.when == INSTEAD:  # It never lands as a clause of its own.
             gone.add(place)
         if damage.only_if and damage.only_if not in states and not chosen:
-            if damage.only_if not in EDGES and place not in gone:
+            if damage.only_if not in (*EDGES, _SNEAKY) and place not in gone:
                 scene.assume(lacking_state(damage.only_if))
             gone.add(place)
         if chosen or not can_pay(scene, who, damage.cost):

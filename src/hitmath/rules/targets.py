@@ -11,14 +11,17 @@ from hitmath.model.attack import ANOTHER, IMMUNE_TO, JOINED, Attack, write_targe
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr, bounds
 from hitmath.rules.body import Body, Harm
-from hitmath.rules.conditions import FALLEN
+from hitmath.rules.conditions import FALLEN, GRAPPLED
 from hitmath.rules.damage.operations import Amount
-from hitmath.rules.effects import immunity_to
+from hitmath.rules.effects import immunity_to, names_of
 from hitmath.rules.lines import Line, hits_needed
 from hitmath.rules.scene import Fact, Roll, Scene
+from hitmath.rules.sheet import Sheet
 from hitmath.rules.spending import lacking_state, states_to_ask
-from hitmath.rules.status import EMPTIED, Progress
+from hitmath.rules.status import EMPTIED, Progress, Status
 from hitmath.rules.wounds import has_at_most, least_that
+
+_OWN_DOING = frozenset((GRAPPLED, "charmed"))
 
 
 class _PoolRoll(Roll, frozen=True, kw_only=True):
@@ -111,6 +114,24 @@ def unsuited(scene: Scene, attack: Attack, victim: int) -> set[int]:
     return {place for place, types in choosy.items() if not scene.holds(victim, _IsOneOf(types))}
 
 
+def minds_its_maker(attack: Attack) -> bool:
+    """Whether it matters who brought the effects on its target."""
+    return "immune on save" in attack.flags or not _OWN_DOING.isdisjoint(attack.needs)
+
+
+def is_open_to(sheet: Sheet, status: Status, victim: int, attack: Attack, who: int) -> bool:
+    is_immune = "immune on save" in attack.flags and immunity_to(attack, who) in status.effects
+    return not is_immune and _qualifies(sheet, status, victim, attack, who)
+
+
+def _qualifies(sheet: Sheet, status: Status, victim: int, attack: Attack, who: int) -> bool:
+    """Another's grapple or charm does not count. One that came from nobody in particular does."""
+    if not attack.needs:
+        return True
+    own = [name for one in status.effects if one.by in (None, victim, who) for name in names_of(sheet.rules, one)]
+    return any(name in own or name not in _OWN_DOING for name in sheet.guard(status).states.intersection(attack.needs))
+
+
 def _suits(scene: Scene, who: int, line: Line, victim: int) -> bool:
     attack = line.attack
     has_fallen = attack.only_if == FALLEN and scene.statuses[victim].depth in EMPTIED
@@ -118,7 +139,7 @@ def _suits(scene: Scene, who: int, line: Line, victim: int) -> bool:
         scene.assume(lacking_state(attack.only_if))
         return False
     guard = scene.guard(victim)
-    if attack.needs and guard.states.isdisjoint(attack.needs):
+    if not _qualifies(scene.sheets[victim], scene.statuses[victim], victim, attack, who):
         wanted = listed(attack.needs, "or")
         if not line.presumes:
             _pass_over(scene, line, f"What needs a target that is {wanted} is left out while it is not.")

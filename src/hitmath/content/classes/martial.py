@@ -189,7 +189,7 @@ def rogue(hero: Hero, level: int, has: Features, arm: Arm) -> None:
         strikes["obscure"] = 3, "dex or blinded (until its next turn ends)"
     for name, (dice, effect) in strikes.items() if arm.is_sneaky else ():
         size = 'assumed "The target is taken to be Large or smaller."' if name == "trip" else ""
-        hero.actions[f"Cunning Strike ({name})"] = arm.action(f"DC {dc} {effect} (once)", size, forgone=dice)
+        hero.actions[f"Cunning Strike ({name})"] = arm.action(f"DC {dc} {effect} (if sneak attack)", size, forgone=dice)
     if "Stroke of Luck" in has:
         hero.actions["Stroke of Luck"] = arm.action("boost 20 (1 use)")
     if "Elusive" in has:

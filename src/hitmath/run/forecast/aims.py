@@ -7,13 +7,13 @@ import numpy as np
 from msgspec import Struct
 
 from hitmath.model.attack import Attack, Turn
-from hitmath.rules import sides
+from hitmath.rules import sides, targets
 from hitmath.rules.sides import Look
-from hitmath.run.forecast.arrays import Array, Column
+from hitmath.run.forecast.arrays import Array, Column, Memo
 from hitmath.run.forecast.lanes import Lanes
 from hitmath.run.forecast.questions import Asked, Question
 from hitmath.run.forecast.roster import Kind
-from hitmath.run.forecast.tokens import Tokens
+from hitmath.run.forecast.tokens import BITS, TOKEN, Tokens
 from hitmath.run.forecast.worth import Appraiser, unconditional
 
 Tactic: TypeAlias = Literal["focus", "random"]
@@ -47,9 +47,18 @@ class Aims:
         self._delays = np.full((64, 64), _NOT_KNOWN, np.int8)
         """In steps, for each look: two rows for each aim, the second for when the targets' front row stands."""
         self._most_hp, self._mends = Column(), Column(bool)
-        self._any_most_hp = False
+        self._any_most_hp = self._any_personal = False
+        self._personal = Column(bool)
+        self.forget_tokens()
         self.searches, self.search = Column(width=(3 + self.roster.width,)), cache(self._search)
         """For each: its aim, the least appeal, the number of its kinds, and each combatant's place among those."""
+
+    def forget_tokens(self) -> None:
+        self._is_open = Memo(self._is_open_to)
+
+    def _is_open_to(self, key: int) -> int:
+        (kind, status), actor, victim = self.tokens.entries[key >> 16 & TOKEN], key >> 8 & 255, key & 255
+        return targets.is_open_to(kind.sheet, status, victim, self.all[key >> 16 + BITS].attack, actor)
 
     def of(self, kind: Kind, attack: Attack) -> Aim:
         if (aim := self._known.get((kind, attack))) is None:
@@ -61,6 +70,8 @@ class Aims:
             self._most_hp.append(attack.most_hp or NOBODY)
             self._mends.append(mends)
             self._any_most_hp |= bool(attack.most_hp)
+            self._personal.append(targets.minds_its_maker(attack))
+            self._any_personal |= targets.minds_its_maker(attack)
         return aim
 
     def like(self, aim: Aim) -> Aim:
@@ -70,7 +81,8 @@ class Aims:
             reached = [self.appraiser.reaches(turn, aim.kind, kind) for kind in self.roster.of_side(aim.side)]
             names = frozenset([effect.name for effect in attack.effects if aim.hinders])
             key = aim.side, aim.hinders, names, aim.is_melee, attack.most_hp, attack.only_if, attack.needs, *reached
-            self._alike[aim] = aim if "not itself" in attack.flags else self._firsts.setdefault(key, aim)
+            is_apart = "not itself" in attack.flags or targets.minds_its_maker(attack)
+            self._alike[aim] = aim if is_apart else self._firsts.setdefault(key, aim)
         return self._alike[aim]
 
     def _search(self, aim: Aim, least: int, kinds: tuple[Kind, ...]) -> int:
@@ -113,7 +125,7 @@ class Aims:
         appeal = NEVER if aim.is_melee and is_shielded and not kind.in_front else self.appeal(aim, kind, look)
         return _NEVER_STEPS if appeal == NEVER else -appeal
 
-    def delays(self, state: Lanes, lanes: Array, aims: Array, side: int, cells: Array) -> Array:
+    def delays(self, state: Lanes, lanes: Array, actors: Array, aims: Array, side: int, cells: Array) -> Array:
         """For these cells of a side, a score that is the lower the more each appeals to its lane's line."""
         (rows, looks), sizes = self._delays.shape, (2 * len(self.all), len(self.tokens.looks))
         if sizes[0] > rows or sizes[1] > looks:
@@ -131,15 +143,19 @@ class Aims:
         delays: Array = np.multiply(steps, STEP, dtype=np.int64)
         if self._any_most_hp:
             delays[state.hp[cells] > self._most_hp.array[aims]] = OUT
+        if self._any_personal and len(some := self._personal.array[aims].nonzero()[0]):
+            own = cells[:, some]
+            keys = (aims[some] << BITS | state.token[own]) << 16 | actors[some] << 8 | own % state.width
+            delays[:, some] += OUT * (1 - self._is_open(keys.ravel()).reshape(keys.shape))
         if len(mends := self._mends.array[aims].nonzero()[0]):
             own = cells[:, mends]
             delays[:, mends] += OUT * (state.hp[own] >= self.roster.max_hp[own[:, :1] % state.width])
         return delays
 
-    def ranking(self, state: Lanes, lanes: Array, aims: Array, side: int, by_chance: bool) -> Array:
+    def ranking(self, state: Lanes, lanes: Array, actors: Array, aims: Array, side: int, by_chance: bool) -> Array:
         """A score for each of a side. The lowest is picked first, and `NOBODY` or more never."""
         cells = state.side(lanes, side)
-        scores = self.delays(state, lanes, aims, side, cells)
+        scores = self.delays(state, lanes, actors, aims, side, cells)
         scores += state.random.integers(STEP // 2, size=cells.shape) if by_chance else state.hp[cells]
         return scores
 
@@ -160,5 +176,5 @@ class First(Question, frozen=True):
     def answers(self, asked: Asked) -> Any:
         state, searches = asked.state, self.aims.searches.array.take(asked.details(), 0).T
         aims, least, count, places = *searches[:3], searches[3:][state.roster.sides[self.side]]
-        delays = self.aims.delays(state, asked.lanes, aims, self.side, state.side(asked.lanes, self.side))
+        delays = self.aims.delays(state, asked.lanes, asked.who, aims, self.side, state.side(asked.lanes, self.side))
         return np.where(delays <= -STEP * least, places, count).min(0)

@@ -67,7 +67,7 @@ class Battle:
         self.machine, self.roster, self.tokens = machine, machine.roster, machine.tokens
         self.aims = Aims(machine.tokens, appraiser)
         self.plans, self._policy = Plans(machine, self.aims, tactics), Policy(self.aims, appraiser, tactics)
-        machine.on_new_tokens.append(self._policy.forget_tokens)
+        machine.on_new_tokens += self._policy.forget_tokens, self.aims.forget_tokens
         self._opening, self._closing = (
             [_Phase(machine, steps, place) for place in range(len(steps(0)))] for steps in (turn.opening, turn.closing)
         )
@@ -180,7 +180,7 @@ class Battle:
         moves, victim = self.plans.moves.array.T, np.empty(len(lanes), np.int64)
         for finds, alike in groups(moves[move.FINDS][now]):
             if finds >= move.FIRST_PICK:
-                victim[alike] = self._pick(state, lanes[alike], finds, now[alike], aimed, places[alike])
+                victim[alike] = self._pick(state, lanes[alike], actor[alike], finds, now[alike], aimed, places[alike])
             elif finds == move.NEXT_PICKED:
                 victim[alike] = aimed.picked[moves[move.PLACE][now[alike]], places[alike]]
             else:
@@ -200,10 +200,12 @@ class Battle:
             after[skipped], state.errands.in_midst[lanes[skipped]] = moves[move.NEXT_LINE][now[skipped]], False
         return after
 
-    def _pick(self, state: Lanes, lanes: Array, finds: int, now: Array, aimed: "_Aimed", places: Array) -> Array:
+    def _pick(
+        self, state: Lanes, lanes: Array, actor: Array, finds: int, now: Array, aimed: "_Aimed", places: Array
+    ) -> Array:
         side, by_chance = divmod(finds - move.FIRST_PICK, 2)
         moves, who = self.plans.moves.array.T, self.roster.numbers[side]
-        scores = self.aims.ranking(state, lanes, moves[move.AIM][now], side, bool(by_chance))
+        scores = self.aims.ranking(state, lanes, actor, moves[move.AIM][now], side, bool(by_chance))
         if len(avoids := moves[move.AVOIDS][now].nonzero()[0]):
             scores[:, avoids] += OUT * (who == aimed.last[places[avoids]])
         scores, picks = numbered(scores, who), moves[move.PICKS][now]

@@ -168,7 +168,8 @@ class _View:
         if not (turn := self._what_is_left(card)):
             return 0.0
         if all("self" in attack.flags for attack in turn.attacks):
-            return self._for_itself(card, turn, self.appraiser.crowd[self.foes]) / card.price
+            is_due = not card.only_if or card.only_if in self.states
+            return self._for_itself(card, turn, self.appraiser.crowd[self.foes]) / card.price if is_due else 0.0
         return self._on_others(card, turn) / card.price
 
     def _would_drop_a_spell(self, card: Card) -> bool:
