@@ -284,8 +284,9 @@ def test_a_total_reaches_the_one_attack_roll_of_a_longer_action(play):
     assert before - hps()[DRAGON] == 9
 
 
-def test_the_advice_for_several_attacks_can_be_followed(play):
-    advice = play("add ranger 5 --as Ren\nnext ren\nmarked attack dr 25 12").partition("one at a time: ")[2]
+@pytest.mark.parametrize(("hero", "action"), [("ranger 5", "marked attack"), ("barbarian 5", "raging attack")])
+def test_the_advice_for_several_attacks_can_be_followed(play, hero, action):
+    advice = play(f"add {hero} --as Ren\nnext ren\n{action} dr 25 12").partition("one at a time: ")[2]
     before = hps()[DRAGON]
     play(advice.partition("\n")[0].replace(", then ", "\n"))
     assert before - hps()[DRAGON] == 12
@@ -298,3 +299,7 @@ def test_the_number_after_sleep_is_its_pool(play):
 
 def test_a_number_that_nothing_rolls_is_refused(play):
     assert "says nothing" in play("add wizard 5 --as Wyn\nnext wyn\nhold person bram 4")
+
+
+def test_one_total_for_several_darts_is_refused(play):
+    assert "a total for each" in play("\nmagic z1 12")

@@ -45,6 +45,13 @@ def test_a_smite_joins_one_hit():
     assert [DUMMY["hp"] - view[name].hp for name in ("Ann", "Bob")] == [11, 1]
 
 
+@pytest.mark.parametrize(("hp", "smitten"), [(99, ["Ann"]), (1, [])])
+def test_a_smite_by_name_is_for_the_first_target_that_was_hit(hp, smitten):
+    fight = fight_of(NEW, Pal="paladin 5", Ann=SURE | {"hp": hp}, Bob=SURE)
+    view = fight.hit("attack; divine smite", "ann", "bob", d20=10, split=True)
+    assert [one.name for one in view.result.hits if "radiant" in one.explanation] == smitten
+
+
 def test_what_a_creature_does_to_itself_is_no_hit():
     turn = "always keen {+1 ac}, self; +0 to hit, 0 acid; 10 fire, if hit"
     assert hitmath.odds(turn, DUMMY | {"ac": 11}).mean == pytest.approx(5)
@@ -206,3 +213,20 @@ def test_a_cunning_strike_needs_its_sneak_attack(states, lands):
 def test_a_line_that_is_left_out_takes_no_target_of_a_split(turn):
     view = fight_of(OLD, Ox=DUMMY, Ann=DUMMY, Bob=DUMMY).hit(turn, "ann", "bob", by="ox", split=True)
     assert [DUMMY["hp"] - view[name].hp for name in ("Ann", "Bob")] == [1, 1]
+
+
+def test_a_follow_up_leaves_the_dying_alone():
+    beast = {"ac": 10, "hp": 1, "initiative": 99, "actions": {"maul": "9 acid; 5 acid, if it hit"}}
+    hero = {"ac": 10, "hp": 9, "states": ["character"], "actions": {"poke": "1 acid"}}
+    assert hitmath.forecast([hero], [beast], fights=5, seed=1).combatants[1].dealt == 9
+
+
+def test_a_cube_does_not_engulf_twice():
+    fight = fight_of(OLD, Cube="gelatinous cube", Ann=DUMMY)
+    first, second = (fight.hit("engulf", "ann", saved=False)["Ann"].hp for _ in range(2))
+    assert first == second < DUMMY["hp"]
+
+
+@pytest.mark.parametrize(("kind", "dealt"), [("undead", 5), ("Undead", 5), ("beast", 0)])
+def test_a_target_can_be_given_a_type(kind, dealt):
+    assert hitmath.hit("5 acid, against undead", {"type": kind}).total == dealt

@@ -19,6 +19,7 @@ from hitmath.fights.attacks import Deed, deed_for
 from hitmath.fights.options import reading_of
 from hitmath.fights.prompts import open_prompts
 from hitmath.fights.table import FightTable
+from hitmath.rules.conditions import OF_THE_ATTACKER
 from hitmath.text.notation.scanner import check_text
 
 LEGENDARY_ACTION = "legendary action"
@@ -118,6 +119,8 @@ def _hit(table: FightTable, words: list[str], flags: list[str]) -> TypedLine:
         if rolls > 1:
             raise HitmathError(f"{quote(attack)} has several attacks. Give them one at a time: {_first_of(first)}")
         attack, awaits_damage = f"{attack}, rolled {said.pop(0)} to hit", True
+    if len(said) == 1 and not (rolls or reading.save) and (darts := lines[0].count) > 1:
+        raise HitmathError(f"That rolls its damage {darts} times. Give a total for each, with spaces between.")
     if said:
         flags = [*flags, "--rolls", totals(said, sum(one.count for one in lines if one.damage))]
     is_settled = any(flag.startswith(("--rolls", "--preview")) for flag in flags)
@@ -127,8 +130,11 @@ def _hit(table: FightTable, words: list[str], flags: list[str]) -> TypedLine:
 def _first_of(reading: _Reading) -> str:
     """Its first attack roll, after any line that prepares for it."""
     name, comma, clauses = reading.attack.partition(",")
-    lines = []
+    maker, lines = reading.deed.attacker, []
+    lacking = OF_THE_ATTACKER - {effect.name for effect in maker.status.effects} if maker else ()
     for place, attack in enumerate(reading.deed.turn.attacks, 1):
+        if attack.only_if in lacking:
+            continue
         lines.append(" ".join([f"{name} #{place}{comma}{clauses}", *reading.targets[: "self" not in attack.flags]]))
         if attack.to_hit is not None:
             break

@@ -39,6 +39,7 @@ class Target(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
     nonlethal: int | None = None
     constitution: int | None = None
     spell_level: int | None = None
+    type: str | None = None
 
 
 RulesLike: TypeAlias = str | PathLike[str] | Mapping[str, Any] | HouseRules | Ruleset | None

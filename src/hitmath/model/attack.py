@@ -243,7 +243,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     @property
     def follows(self) -> bool:
         """Whether it goes where the line before it went, as what a hit brings does."""
-        rides = "if hit" in self.flags and self.to_hit is None and not self.targets
+        rides = "if hit" in self.flags and self.to_hit is None and (self.targets or 1) == 1
         return not self.helps and (rides or not self.flags.isdisjoint(HITS_NEEDED))
 
     @property

@@ -360,7 +360,7 @@ class Aiming:
         if self.line.watched:
             first_crit = progress.first_crit if progress.hit else outcome == "crit"
             progress = replace(progress, hit=True, crit=progress.crit or outcome == "crit", first_crit=first_crit)
-        if progress.hits.count(self.victim) < self.line.counted:
+        if progress.hits.count(self.victim) < self.line.counted and not (self.line.first_counts and progress.hits):
             progress = replace(progress, hits=tuple(sorted((*progress.hits, self.victim))))
         self.scene.update(self.who, progress=progress)
 

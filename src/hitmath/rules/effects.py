@@ -77,7 +77,7 @@ def lasting(
 
 def immunity_to(attack: Attack, by: int) -> Lasting:
     """What a target keeps from its save against a line that says `immune on save`."""
-    return Lasting(f"immunity to a {attack.save and attack.save.ability} save", by=by)
+    return Lasting(f"immunity to a repeat of that {attack.save and attack.save.ability} save", by=by)
 
 
 def begin(scene: Scene, who: int, new: Lasting) -> None:

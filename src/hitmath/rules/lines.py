@@ -34,6 +34,8 @@ class Line(Struct, frozen=True, cache_hash=True):
     """It is made an attack at a time, and one use pays for so many."""
     counted: int = 0
     """The next line needs so many of its hits."""
+    first_counts: bool = False
+    """The next line is for its first hit alone."""
     concentrates: bool = False
     """It begins a spell that needs concentration, for an effect of its own or of the line that goes with it."""
     has_a_stand_in: bool = False
@@ -80,7 +82,8 @@ def _in_order(sketches: tuple[Line, ...], one_of: int) -> list[Line]:
         presumes = bool(attack.needs) and attack.needs == attacks[0].needs
         off_turn = not attacks[0].flags.isdisjoint(OFF_TURN)
         line = replace(line, concentrates=concentrates, has_a_stand_in="otherwise" in asked, off_turn=off_turn)
-        lines.append(replace(line, prepares=prepares, presumes=presumes))
+        first_counts = any(one.follows and (one.cost or JOINED in one.flags) for one in attacks[place + 1 : place + 2])
+        lines.append(replace(line, prepares=prepares, presumes=presumes, first_counts=first_counts and counted == 1))
     return lines
 
 

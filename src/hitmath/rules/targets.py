@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from hitmath.errors import listed
-from hitmath.model.attack import ANOTHER, IMMUNE_TO, JOINED, Attack, write_targets
+from hitmath.model.attack import ANOTHER, IMMUNE_TO, Attack, write_targets
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr, bounds
 from hitmath.rules.body import Body, Harm
@@ -88,9 +88,8 @@ def of(scene: Scene, who: int, line: Line, victims: Sequence[int], weighed: bool
         living = [victim for victim in living if hits and victim not in hits]
     living = [victim for victim in living if hits.count(victim) >= hits_needed(flags)]
     if line.attack.is_choosy:
-        living = [one for one in living if _suits(scene, who, line, one) and (weighed or _is_low(scene, line, one))]
-    is_for_one_hit = line.attack.follows and (line.attack.cost or JOINED in flags)
-    return living[:1] if is_for_one_hit else living
+        return [one for one in living if _suits(scene, who, line, one) and (weighed or _is_low(scene, line, one))]
+    return living
 
 
 def _has_it_built_in(scene: Scene, who: int, attack: Attack) -> bool:
@@ -202,7 +201,7 @@ def within_pool(scene: Scene, who: int, pool: Expr, victims: Sequence[int], last
 
 def too_many(attack: Attack, victims: Sequence[int]) -> str:
     """A sentence, if the line cannot be made on so many."""
-    if not attack.capped or "self" in attack.flags or len(victims) <= (most := attack.targets or 1):
+    if not attack.capped or "self" in attack.flags or attack.follows or len(victims) <= (most := attack.targets or 1):
         return ""
     level = f" at level {attack.level}" if attack.level else ""
     return f"That takes {write_targets(most, capped=True)}{level}, and not {len(victims)}."

@@ -18,7 +18,10 @@ _SAVED = pattern(r"~at~the~start~of~each~of~[\w'~-]{1,40}~turns~or~take~$")
 _BITES = pattern(r"\bmakes~one~(\w+)~attack~against")
 _GRAPPLED = pattern(r"it~is~grappling|grappled~by")
 _AFTER_HIT = pattern(r"~if~the~target~is~[^.]{0,160}\bswallowed\b")
-_ASSUMED = "The target is taken to fit, and to stay until its holder drops. Cover and ways out are left to the GM."
+_ASSUMED = (
+    "The target is taken to fit, to stay until its holder drops, and to be hurt on its own turns. "
+    "Cover and ways out are left to the GM."
+)
 
 
 class Hold(NamedTuple):
@@ -47,7 +50,8 @@ def read_hold(text: str, words: Vocabulary) -> Hold | None:
         return Hold(head[: swallows.start()], "", added)
     if save and (amounts := find_amounts(passage, words)):
         half = " half" if re.search(r"(?i)success: half damage", text) else ""
-        return Hold("", "", f"{save}{half}, {amounts[0]}{needs}, on fail {effect}")
+        outside = needs or f", unless {(held['a'] or held['b']).lower()}"
+        return Hold("", "", f"{save}{half}, {amounts[0]}{outside}, on fail {effect}")
     return Hold("", "", f"{save}{needs}, on fail {effect}" if save else f"always {effect}{needs}")
 
 
