@@ -65,6 +65,7 @@ LOOK_ALIKES = [
     "save advantage if bloodied",
     "relentless 7",
     "undead fortitude; magic save advantage",
+    "reaction parry {+5 ac (melee)}; reactive",
 ]
 
 

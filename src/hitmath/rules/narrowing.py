@@ -18,6 +18,7 @@ from hitmath.rules.damage.facts import DEFAULTED, Facts, covers, facts_of, overc
 from hitmath.rules.damage.shape import FORTITUDE
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.guard import Guard
+from hitmath.rules.reactions import DODGE
 from hitmath.rules.sheet import Sheet, sheet_of
 from hitmath.rules.sides import restores
 from hitmath.rules.status import FRESH
@@ -142,6 +143,8 @@ def narrowed(sheet: Sheet, interests: Interests) -> Sheet:
     used = [defense for defense in sheet.defenses if not _unused_parry(rules, defense, interests)]
     if counts_down and not interests.saves and CONCENTRATING not in interests.effects:
         used = [one for one in used if one.kind not in _ITS_SAVES]
+    if not any(defense.kind in ("reaction", DODGE) for defense in used):
+        idle.append("reactive")
     if not any(defense.cost for defense in used):
         idle += RESOURCES
     kept = [narrowed_defense(rules, defense, interests) for defense in used if defense.kind not in idle]
