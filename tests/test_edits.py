@@ -49,9 +49,16 @@ def test_a_change_is_made_to_the_parsed_attack(attack, change, edited):
     assert edit(attack, change)["attack"] == edited
 
 
-def test_an_action_that_is_written_out_keeps_its_owner():
-    found = edit("troll (srd-5.1): bite", {"plus": 1})
-    assert (found["attack"], found["owner"]) == ("+7 to hit, 1d6+5 piercing, melee, weapon", "troll (srd-5.1)")
+@pytest.mark.parametrize(
+    ("attack", "edited", "owner"),
+    [
+        ("troll (srd-5.1): bite", "+7 to hit, 1d6+5 piercing, melee, weapon", "troll (srd-5.1)"),
+        ("zombie", "+3 to hit, 1d6+2 bludgeoning, melee, weapon", "zombie"),
+    ],
+)
+def test_an_action_that_is_written_out_keeps_its_owner(attack, edited, owner):
+    found = edit(attack, {"plus": 1})
+    assert (found["attack"], found["owner"]) == (edited, owner)
 
 
 def test_types_keep_their_editions_names():

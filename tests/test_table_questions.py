@@ -297,3 +297,22 @@ def test_starting_a_rage_ends_concentration(rules):
     fight = fight_of(rules, Grog="barbarian 5")
     assert "concentrating" in fight.do("state", targets=["grog"], on=["concentrating"])["grog"].states
     assert "concentrating" not in fight.hit("grog: rage", "grog")["grog"].states
+
+
+@pytest.mark.parametrize(("name", "action"), [("warlock 5", "attack"), ("troll", "multiattack"), ("wolf", "bite")])
+def test_a_name_alone_hits_with_its_usual_turn(name, action):
+    bare, named = (hitmath.hit(attack, "ogre", seed=4) for attack in (name, f"{name}: {action}"))
+    assert (bare.steps, bare.checks) == (named.steps, named.checks)
+
+
+@pytest.mark.parametrize(
+    ("attack", "message"),
+    [
+        ("longsword, crit", 'write "auto crit"'),
+        ("longsword, crit, magic", 'write "auto crit"'),
+        ("divine smite", 'Choose "Smite"'),
+    ],
+)
+def test_a_near_miss_is_told_what_to_write(attack, message):
+    with pytest.raises(HitmathError, match=message):
+        hitmath.hit(attack, "ogre", attacker="paladin 5")

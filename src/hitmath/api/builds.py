@@ -55,7 +55,7 @@ class Reader(Struct, frozen=True):
         turns = [one for turn in members(build) for one in self._expanded(turn)]
         if len(turns) > limits.ATTACKS or sum(len(turn) for turn in turns if isinstance(turn, str)) > 5 * limits.TEXT:
             raise LimitError(f"A round holds at most {limits.ATTACKS:,} attacks, in {5 * limits.TEXT:,} characters.")
-        found = [self._turn(turn) for turn in turns]
+        found = [self.turn(turn) for turn in turns]
         if self.day.fights == 1:
             return found
         return [(turn, replace(maker, hp=None, max_hp=None)) for turn, maker in found]
@@ -68,7 +68,7 @@ class Reader(Struct, frozen=True):
 
         return parties.side(turn, self.finder) if catalog.saved_party(turn) else [turn]
 
-    def _turn(self, turn: TurnLike | Creature) -> tuple[Turn, Creature]:
+    def turn(self, turn: TurnLike | Creature) -> tuple[Turn, Creature]:
         if isinstance(turn, Creature):
             return self._made_by(turn, "")
         if isinstance(turn, str) and self.owners and (owner := self.owners.get(owner_of(turn))):

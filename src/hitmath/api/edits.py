@@ -6,8 +6,9 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hitmath.api.builds import Reader
 from hitmath.errors import HitmathError, NotationError, about, quote, suggest
-from hitmath.inputs import action_for, pieces_of
+from hitmath.inputs import pieces_of
 from hitmath.model.attack import GAINS, ROLLED, Attack, Damage, Part, Turn
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Dice, Expr, add, has_dice, terms
@@ -56,7 +57,7 @@ def edit(
 ) -> Edited:
     def read(written: str) -> tuple[Turn, Creature]:
         with about("attack"):
-            return action_for(written, attacker, rules, bestiary, dialect)
+            return Reader(rules, bestiary, dialect, attacker).turn(written)
 
     turn, owner = read(text) if text.strip() or not change else (Turn((Attack(),)), attacker)
     if change is None:
@@ -68,8 +69,8 @@ def edit(
             respelt = _respelt(text, _switches(turn).get(change.switch), change.switch)
             if read(respelt)[0] == changed:
                 return _described(respelt, changed)
-    named = [piece.owner for piece in pieces_of(text) if piece.owner] if owner is not attacker else []
-    return _described(rules.named(str(changed)), changed, named[0] if named else "")
+    named = next((piece.owner for piece in pieces_of(text) if piece.owner), text.strip())
+    return _described(rules.named(str(changed)), changed, "" if owner is attacker else named)
 
 
 def _described(text: str, turn: Turn, owner: str = "") -> Edited:

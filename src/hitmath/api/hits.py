@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from hitmath import limits
-from hitmath.errors import HitmathError, about
+from hitmath.errors import HitmathError, NotationError, about
 from hitmath.inputs import NOBODY, RulesLike, TargetLike, TurnLike, action_for, creature_for, ruleset
 from hitmath.model.arguments import items_of, plain_names, texts, whole_number
 from hitmath.model.attack import Attack, Turn
@@ -39,8 +39,8 @@ def hit(
 
     Whatever the table has not settled with `outcome`, `d20`, `saved` or `rolls` is rolled, repeatably with a
     `seed`. The target takes the `reactions` named, and does without the defenses in `overrule`. With an
-    `attacker`, its states count, and `attack` may name one of its actions. `rolls` is the faces of the damage
-    dice, or their totals as text: "20 slashing + 7 fire".
+    `attacker`, its states count, and `attack` may name one of its actions. A creature's name alone is its usual turn.
+    `rolls` is the faces of the damage dice, or their totals as text: "20 slashing + 7 fire".
     """
     in_use = ruleset(rules)
     with about("target"):
@@ -53,7 +53,12 @@ def hit(
         attacks: tuple[Attack, ...] = (attack,)
     else:
         with about("attack"):
-            action, actor = action_for(attack, actor, in_use, bestiary, dialect)
+            try:
+                action, actor = action_for(attack, actor, in_use, bestiary, dialect)
+            except NotationError:
+                from hitmath.api.builds import Reader  # It knows usual turns, and takes time to import.
+
+                action, actor = Reader(in_use, bestiary, dialect, actor).turn(attack)
         attacks = action.attacks
     roller = Roller(chance_from(seed))
     unrolled = outcome is None and saved is None and rolls is None and d20 is None

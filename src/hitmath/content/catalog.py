@@ -262,7 +262,8 @@ def _one(wanted: str, known: Sequence[str], what: str) -> str:
         case [only]:
             return only
         case []:
-            offered = dict.fromkeys([*names.nearest(wanted), *known])
+            within = [name for name in known if f" {key(name)} " in f" {key(wanted)} "]
+            offered = dict.fromkeys([*within, *names.nearest(wanted), *known])
             raise HitmathError(f"No {what} here is named {quote(wanted)}. Choose {choices(list(offered))}.")
         case several:
             raise HitmathError(f"{quote(wanted)} names more than one {what}. Write {choices(several)}.")

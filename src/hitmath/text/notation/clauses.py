@@ -282,6 +282,8 @@ class Clauses:
 
     def crit(self, _: str) -> None:
         scan = self.scan
+        if scan.token in ("", ",", ";"):
+            raise scan.expected("a critical range such as 19", 'For a hit that is critical, write "auto crit".')
         if scan.token[-1:] == "x" and scan.token[:-1].isdigit():  # 19x3 scans like a count of attacks.
             scan.token = scan.token[:-1]
             self.put("crit_range", scan.number("a critical range", 2, 20))
