@@ -373,6 +373,7 @@ def test_bad_input_is_named(fields, error, words):
     ("words", "fields"),
     [
         (["--vs", "2 ogre", "--vs", "ghoul", "--tell"], {"foes": OGRES, "tell": "typical"}),
+        (["--vs", "2", "giant toad"], {"foes": ["2 giant toad"]}),
         (["--vs", "1-2 ogre", "--foes-tactics", "focus"], {"foes": ["1-2 ogre"], "tactics": {"foes": "focus"}}),
         (
             ["--vs", "ogre", "--rest", "short", "--vs", "orc", "--rest", "none", "--vs", json.dumps(brute())],

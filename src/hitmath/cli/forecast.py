@@ -14,7 +14,6 @@ A range of counts gives a table, and --rest starts the next encounter of a day.
 
 import argparse
 import os
-from collections.abc import Iterator
 from itertools import groupby
 
 from hitmath.api import characters
@@ -66,13 +65,18 @@ def run(args: argparse.Namespace) -> None:
     run_forecast(args, party=party, foes=day[0], then=day[1:], **shared)
 
 
-def _joined(texts: list[str], known: Finder) -> Iterator[str]:
-    """Names need no quotes. What has them is one member as it stands."""
+def _joined(texts: list[str], known: Finder) -> list[str]:
+    """Names need no quotes. What has them is one member as it stands, with any count before it."""
+    members: list[str] = []
     for is_whole, group in groupby(texts, lambda text: " " in text or text.startswith("{")):
-        if is_whole:
-            yield from group
+        first, *rest = group
+        if not is_whole:
+            members += members_in(" ".join((first, *rest)).replace(",", " , ").split(), None, known)
+        elif members and first[0].isalpha() and counted(f"{members[-1]} {first}")[1] == first:
+            members[-1:] = [f"{members[-1]} {first}", *rest]
         else:
-            yield from members_in(" ".join(group).replace(",", " , ").split(), None, known)
+            members += [first, *rest]
+    return members
 
 
 def _members(texts: list[str], args: argparse.Namespace, rules: Ruleset) -> list[MemberLike]:
