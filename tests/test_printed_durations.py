@@ -38,7 +38,7 @@ WRITTEN = [
     ),
     (
         f"{SAVE} poisoned for 1 hour. While poisoned, it is also blinded.",
-        "DC 11 con or poisoned (1 hour) and blinded (1 hour)",
+        "DC 11 con or poisoned {blinded} (1 hour)",
     ),
     (
         f"{SAVE} poisoned for 1 hour. A charmed target repeats its save at the end of its turn.",

@@ -230,3 +230,46 @@ def test_a_cube_does_not_engulf_twice():
 @pytest.mark.parametrize(("kind", "dealt"), [("undead", 5), ("Undead", 5), ("beast", 0)])
 def test_a_target_can_be_given_a_type(kind, dealt):
     assert hitmath.hit("5 acid, against undead", {"type": kind}).total == dealt
+
+
+def test_a_smite_keeps_its_slot_if_the_first_hit_kills():
+    fight = fight_of(NEW, Pal="paladin 5", Imp={"ac": 5, "hp": 1}, Ogre="ogre")
+    view = fight.hit("attack; divine smite", "imp", "ogre", outcome="hit", split=True)
+    assert view["Imp"].hp == 0
+    assert view["Pal"].spent == []
+
+
+@pytest.mark.parametrize("rules", [OLD, NEW])
+@pytest.mark.parametrize(("target", "is_hurt"), [("balor", False), ("ogre", True)])
+def test_a_fiend_is_hurled_through_hell_unhurt(rules, target, is_hurt):
+    ruling = {"saved": False} if rules == NEW else {}
+    sturdy = {"name": target, "hp": 900, "max_hp": 900}
+    hit = hitmath.hit("warlock 14: hurl through hell", sturdy, rules=rules, outcome="hit", **ruling)
+    assert hit.effects == {"incapacitated": True}
+    assert ("psychic" in hit.by_type) == is_hurt
+
+
+@pytest.mark.parametrize(("defenses", "is_held"), [("", True), ("immunity (poisoned)", False)])
+def test_what_comes_with_a_poison_is_stopped_with_it(defenses, is_held):
+    fight = fight_of(OLD, Chuul="chuul", Ann=DUMMY | {"defenses": defenses})
+    assert ("paralyzed" in fight.hit("tentacles", "ann", saved=False)["Ann"].states) == is_held
+
+
+@pytest.mark.parametrize("rules", [OLD, NEW])
+def test_a_lasting_area_takes_newcomers_with_no_slot(rules):
+    fight = fight_of(rules, Cora="cleric 9", Ann=DUMMY, Bob=DUMMY)
+    before = fight.hit("spirit guardians", "ann")["Cora"].spent
+    view = fight.hit("spirit guardians, again", "bob")
+    assert view["Cora"].spent == before
+    assert [one.name for name in ("Ann", "Bob") for one in view[name].effects] == ["spirit guardians"] * 2
+
+
+@pytest.mark.parametrize(("spell", "takes_it"), [("flaming sphere, ram", True), ("flaming sphere, beside", False)])
+def test_ramming_a_new_flaming_sphere_takes_the_bonus_action(spell, takes_it):
+    assert ("with bonus action" in hitmath.spell(spell).turn) == takes_it
+
+
+def test_healing_draws_no_reaction_against_damage():
+    fight = fight_of(NEW, Cora="cleric 5", Ash="ranger 20")
+    fight.hit("30 acid", "ash")
+    assert fight.hit("cure wounds", "ash", reactions={"ash": ["superior defense"]})["Ash"].spent == []

@@ -77,7 +77,8 @@ class Cast(Struct, frozen=True, kw_only=True):
 def lines(cast: Cast) -> list[list[str]]:
     """The clauses of each line, but for the price."""
     spell, form = cast.spell, cast.form
-    if cast.again and not form.again:
+    is_a_lasting_area = " " in form.targets and "concentration" in cast.lasts and "fleeting" not in form.marks
+    if cast.again and not form.again and not is_a_lasting_area:
         raise HitmathError(f"{spell.name} cannot be used again like that. Leave out again, and cast it anew.")
     written = [[clause.strip() for clause in split_outside(line, ",")] for line in split_outside(filled(cast), ";")]
     if not form.turn or form.is_note:
@@ -144,7 +145,12 @@ def _lasting(cast: Cast) -> str:
 def _opening(cast: Cast) -> list[str]:
     spell, form = cast.spell, cast.form
     clauses = [cast.timing or _TIMINGS.get(form.again if cast.again else spell.time, ""), MOVES * cast.moves]
-    if cast.again:
+    if "both" in form.marks and not cast.again and not cast.timing:
+        clauses.append("with bonus action")
+    if cast.again and not form.again:
+        held = f"{spell.name} is taken to be still there at level {cast.level}, with all who were in it."
+        clauses += ["free action", "if concentrating", f'assumed "{held}"']
+    elif cast.again:
         clauses.append(f"if {cast.state}")
     elif form.again and not cast.moves:
         clauses.append(f"assumed \"This casts {spell.name}. To use it on a later turn, add 'again'.\"")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hitmath.errors import listed
 from hitmath.rules.body import Body
-from hitmath.rules.conditions import EXHAUSTION, HELD_FAST, exhaustion_level
+from hitmath.rules.conditions import EXHAUSTION, HELD_FAST, SWALLOWED, exhaustion_level
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEX
 from hitmath.rules.scene import Event
@@ -35,6 +35,7 @@ def describe_event(rules: Ruleset, event: Event, names: Mapping[int, str]) -> st
         against = names.get(effect.by or 0) if effect and event.kind == "begins" else None
         return f"{who} has advantage on its next attack roll against {against}." if against else ""
     is_adjective = name in rules.conditions and not exhaustion_level(name) and not name.endswith(("cover", "bleed"))
+    is_adjective = is_adjective or name in (SWALLOWED, "engulfed")
     if event.kind == "begins" and effect:
         until = ending(effect, names)
         return f"{who} {'is' if is_adjective else 'has'} {name}{f', {until}' if until else ''}."

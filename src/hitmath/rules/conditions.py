@@ -41,6 +41,8 @@ ZERO_HP, FALLEN = "zero hp", "fallen"
 GRAPPLED, COVER = "grappled", ("cover", "half cover", "three-quarters cover")
 HELD_FAST = (GRAPPLED, "restrained", "pinned")
 """These keep a prone creature from standing."""
+SWALLOWED = "swallowed"
+"""It takes the place of a grapple, and gives total cover."""
 OF_THE_ATTACKER, OF_THE_TARGET = frozenset((RAGING,)), frozenset((PRONE,))
 """A line or a clause that asks for one of these means that side's. Any other state can be either's."""
 

@@ -16,10 +16,12 @@ from hitmath.rules.body import Body, Harm, LoseTemporary
 from hitmath.rules.conditions import (
     CONCENTRATING,
     EXHAUSTION,
+    GRAPPLED,
     HELD_FAST,
     INCAPACITATED,
     PRONE,
     RAGING,
+    SWALLOWED,
     exhaustion_level,
 )
 from hitmath.rules.damage.operations import Amount
@@ -91,6 +93,8 @@ def begin(scene: Scene, who: int, new: Lasting) -> None:
     if guard.stops(new.name):
         scene.tell(Event("immune", who, new.name))
         return
+    if SWALLOWED in guard.states and _is_a_grip(new):
+        return
     others = [old for old in status.effects if not _renews(new, old)]
     if (condition := scene.rules.conditions.get(new.name)) and condition.only_worst:
         rivals = [old for old in others if old.name == new.name]
@@ -108,11 +112,17 @@ def begin(scene: Scene, who: int, new: Lasting) -> None:
     if new.name not in guard.states or new not in status.effects:
         scene.tell(Event("begins", who, new.name, new))
     put(scene, who, replace(status, effects=tuple(sorted([*others, new], key=repr))))
+    if new.name == SWALLOWED:
+        end(scene, who, _is_a_grip)
     if RAGING in scene.guard(who).states - guard.states:
         # Where damage cannot keep a rage up, it lasts through the turn after the one that starts it.
         scene.update(who, rage_kept=not scene.rules.damage_keeps_rage)
         if new.turns:  # SRD, Rage: it allows no concentration. States with no duration are taken as they are given.
             end_state(scene, who, CONCENTRATING)
+
+
+def _is_a_grip(effect: Lasting) -> bool:
+    return effect.name == GRAPPLED or (effect.gripped and effect.name in HELD_FAST)
 
 
 def pile_on(scene: Scene, who: int, new: Lasting, most: int) -> None:
@@ -178,7 +188,7 @@ def end(scene: Scene, who: int, ends: Callable[[Lasting], bool]) -> None:
     status = scene.statuses[who]
     if ended := [effect for effect in status.effects if ends(effect)]:
         left = replace(status, effects=tuple([effect for effect in status.effects if effect not in ended]))
-        remaining = {effect.name for effect in left.effects}
+        remaining = {name for effect in left.effects for name in names_of(scene.rules, effect)}
         for effect in ended:
             condition = scene.rules.conditions.get(effect.name)
             kind: EventKind = "stays" if effect.name in remaining else "ends"
@@ -207,7 +217,12 @@ def end_with_temporary(scene: Scene, who: int) -> None:
 
 def end_state(scene: Scene, who: int, name: str) -> None:
     """End each effect that is this state, or grants it."""
-    end(scene, who, lambda effect: name in names_of(scene.rules, effect) or (name == EXHAUSTION and _tires(effect)))
+    end(scene, who, lambda effect: _brings(scene.rules, effect, name))
+
+
+def cure(scene: Scene, who: int, name: str) -> None:
+    """The same, but what a hold grants goes only with the hold."""
+    end(scene, who, lambda effect: _brings(scene.rules, effect, name) and (effect.name == name or not effect.gripped))
 
 
 def names_of(rules: Ruleset, effect: Lasting) -> list[str]:
@@ -216,8 +231,8 @@ def names_of(rules: Ruleset, effect: Lasting) -> list[str]:
     return [effect.name, *[defense.name for defense in granted if defense.kind == "condition"]]
 
 
-def _tires(effect: Lasting) -> bool:
-    return exhaustion_level(effect.name) > 0
+def _brings(rules: Ruleset, effect: Lasting, name: str) -> bool:
+    return name in names_of(rules, effect) or (name == EXHAUSTION and exhaustion_level(effect.name) > 0)
 
 
 def lessen_exhaustion(scene: Scene, who: int) -> None:

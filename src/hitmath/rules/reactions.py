@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from hitmath.errors import HitmathError, listed, quote, suggest
-from hitmath.model.attack import Attack, Cost
+from hitmath.model.attack import GAINS, Attack, Cost
 from hitmath.model.defense import Defense
 from hitmath.model.effect import UNTIL_ENDED, Duration, Effect
 from hitmath.rules.checks import LEGENDARY, has_legendary_resistance, makes_save
@@ -98,7 +98,7 @@ def is_shielded(scene: Scene, who: int, attacker: int) -> bool:
 def against_damage(scene: Scene, who: int, attack: Attack) -> list[Defense]:
     """The reactions at hand that bring a defense against some of this damage."""
     rules = scene.rules
-    parts = [part for damage in attack.damage for part in damage.parts]
+    parts = [part for damage in attack.damage if damage.when not in GAINS for part in damage.parts]
     return [
         reaction
         for reaction, effect in _at_hand(scene, who)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from hitmath.model.attack import GAINS, Attack, Turn
 from hitmath.rules import dying
-from hitmath.rules.conditions import CONCENTRATING, DEAD, ZERO_HP
+from hitmath.rules.conditions import CONCENTRATING, DEAD, SWALLOWED, ZERO_HP
 from hitmath.rules.damage.facts import facts_of, reach_of
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import grants
@@ -36,6 +36,10 @@ class Look(Struct, frozen=True, cache_hash=True):
     @property
     def fights_on(self) -> bool:
         return self.standing or self.rising
+
+    @property
+    def has_total_cover(self) -> bool:
+        return SWALLOWED in self.states
 
 
 _LIMITS = {

@@ -18,7 +18,7 @@ from hitmath.rules.damage.critical import weapon_part
 from hitmath.rules.damage.operations import Amount, at_most
 from hitmath.rules.damage.shape import Landing
 from hitmath.rules.damage.triggers import Trigger
-from hitmath.rules.effects import VEX, begin, deepen, dispel, end, end_state, end_with_temporary, grants, pile_on
+from hitmath.rules.effects import VEX, begin, cure, deepen, dispel, end, end_with_temporary, grants, pile_on
 from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Due, Event, Scene
 from hitmath.rules.sheet import Sheet
@@ -204,7 +204,7 @@ def vex(scene: Scene, attacker: int, target: int) -> None:
 def _mend(scene: Scene, strike: Strike) -> None:
     who, line = strike.victim, strike.line
     for name in line.ends:
-        end_state(scene, who, name)
+        cure(scene, who, name)
     if line.dispel is not None:
         dispel(scene, who, line.level or 0, line.dispel)
         _unmake(scene, strike)

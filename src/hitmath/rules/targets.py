@@ -83,13 +83,18 @@ def of(scene: Scene, who: int, line: Line, victims: Sequence[int], weighed: bool
         living.remove(who)
     if not line.gated:
         return living
-    hits = (scene.statuses[who].progress or Progress()).earlier_hits
-    if ANOTHER in flags:
-        living = [victim for victim in living if hits and victim not in hits]
-    living = [victim for victim in living if hits.count(victim) >= hits_needed(flags)]
+    living = earned(scene, who, line.attack, living)
     if line.attack.is_choosy:
         return [one for one in living if _suits(scene, who, line, one) and (weighed or _is_low(scene, line, one))]
     return living
+
+
+def earned(scene: Scene, who: int, attack: Attack, victims: Sequence[int]) -> list[int]:
+    """Those for whom the hits of the line before make it due."""
+    hits = (scene.statuses[who].progress or Progress()).earlier_hits
+    if ANOTHER in attack.flags:
+        victims = [victim for victim in victims if hits and victim not in hits]
+    return [victim for victim in victims if hits.count(victim) >= hits_needed(attack.flags)]
 
 
 def _has_it_built_in(scene: Scene, who: int, attack: Attack) -> bool:

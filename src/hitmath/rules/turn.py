@@ -156,7 +156,8 @@ class Open(_Acting, frozen=True):
             return False
         if spending.is_spent(scene, self.who, self.line) and not self.free:
             return False
-        if self.line.attack.is_choosy and not all(scene.statuses[one].dead for one in self.victims):
+        meant = targets.earned(scene, self.who, self.line.attack, self.victims)
+        if self.line.attack.is_choosy and not all(scene.statuses[one].dead for one in meant):
             self._pay(scene)
         return True
 

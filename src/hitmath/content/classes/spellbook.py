@@ -192,8 +192,13 @@ def _marked_attacks(caster: _Caster, slots: list[int], arm: Arm) -> None:
 def _hurl_through_hell(hero: Hero) -> None:
     away = "incapacitated (until your next turn ends)"
     hurl = f"DC {hero.dc('cha')} cha, 8d10 psychic, on fail {away}" if hero.revised else f"10d10 psychic, always {away}"
-    hurl = clauses(hurl, "hazard, magic, if hit, not against fiend", hero.pool(1, "hurl through hell"))
-    hero.actions["Hurl Through Hell"] = turn(hero.actions["Attack"], hurl)
+    unhurt = f"DC {hero.dc('cha')} cha, on fail {away}" if hero.revised else f"always {away}"
+    cost = hero.pool(1, "hurl through hell")
+    hero.actions["Hurl Through Hell"] = turn(
+        hero.actions["Attack"],
+        clauses(hurl, "hazard, magic, if hit, not against fiend", cost),
+        clauses(unhurt, "magic, if hit, otherwise", cost),
+    )
 
 
 def _metamagic(caster: _Caster) -> None:

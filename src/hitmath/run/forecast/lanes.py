@@ -115,13 +115,14 @@ class Lanes:
             if len(anew := ((links != table.links.array[old]) & (links > 0)).nonzero()[0]):
                 self._note_links(lanes[anew], tokens[anew])
         self._write(cells, tokens)
-        if len(moved := (table.fallen.array[tokens] | table.fallen.array[old]).nonzero()[0]):
+        if len(moved := (table.sidelined.array[tokens] | table.sidelined.array[old]).nonzero()[0]):
             lanes, who, old, tokens = lanes[moved], who[moved], old[moved], tokens[moved]
             sides = self.roster.side_of[who] * self.count + lanes
             for counts, each in ((self.fighting, table.fights_on.array), (self.shielding, table.shields.array)):
                 counts.ravel()[sides] += each[tokens] - each[old]
             self._on[lanes] = np.logical_and(self.fighting[0][lanes], self.fighting[1][lanes])
-            self.drop(lanes, who)
+            down = table.fallen.array[tokens] | table.fallen.array[old]
+            self.drop(lanes[down], who[down])
             if self.notes_deaths:
                 self.newly_dead.append(cells[moved][table.dead.array[tokens] & ~table.dead.array[old]])
 

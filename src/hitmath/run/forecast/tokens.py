@@ -41,6 +41,8 @@ class Tokens:
         self.acts, self.fights_on, self.fallen, self.dead = Column(bool), Column(np.int8), Column(bool), Column(bool)
         self.shields = Column(np.int8)
         """It stands in the front row."""
+        self.covered, self.sidelined = Column(bool), Column(bool)
+        """Nobody else can reach it; it has that cover, or has fallen."""
         self.skipping = Column(bool)
         """It is not making the line that its action has come to."""
         self.names = Column(bool, (roster.width + 2,))
@@ -87,7 +89,9 @@ class Tokens:
         self.fights_on.append(look.fights_on)
         self.fallen.append(look.fallen)
         self.dead.append(look.dead)
-        self.shields.append(kind.in_front and not look.fallen)
+        self.covered.append(look.has_total_cover)
+        self.sidelined.append(sidelined := look.fallen or look.has_total_cover)
+        self.shields.append(kind.in_front and not sidelined)
         self.skipping.append(bool(status.progress and status.progress.skipping))
         self.names.reserve(1)
         self._add_waits(token, status)

@@ -298,7 +298,9 @@ class _Action:
     def accept(self, found: effects.Effects) -> tuple[str, ...]:
         self.assume(*found.assumed)
         brought = [
-            replace(effect, grants=f"ongoing {self.ongoing[effect.name]}") if effect.name in self.ongoing else effect
+            replace(effect, grants=f"{effect.grants}; ongoing {self.ongoing[effect.name]}".removeprefix("; "))
+            if effect.name in self.ongoing
+            else effect
             for effect in found.effects
         ]
         self.brought += brought
@@ -312,7 +314,7 @@ class _Action:
         self.notes += map(assumed, sentences)
 
     def written(self) -> str:
-        used = self.used + [self.ongoing[effect.name] for effect in self.brought if effect.grants]
+        used = self.used + [self.ongoing[effect.name] for effect in self.brought if effect.name in self.ongoing]
         unused = [amount for amount in self.amounts if amount not in used]
         if not self.used and (unused or not self.brought or (not used and _HURTS.search(self.passage.text))):
             raise HitmathError(self.refusal())

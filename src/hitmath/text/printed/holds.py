@@ -3,6 +3,9 @@
 import re
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from hitmath.model.attack import Turn
 from hitmath.model.words import Vocabulary
 from hitmath.text.printed.prose.amounts import find_amounts
 from hitmath.text.printed.prose.passage import Passage
@@ -53,6 +56,14 @@ def read_hold(text: str, words: Vocabulary) -> Hold | None:
         outside = needs or f", unless {(held['a'] or held['b']).lower()}"
         return Hold("", "", f"{save}{half}, {amounts[0]}{outside}, on fail {effect}")
     return Hold("", "", f"{save}{needs}, on fail {effect}" if save else f"always {effect}{needs}")
+
+
+def without_grip(bite: Turn | str | None) -> Turn | str | None:
+    """A bite that swallows does not grapple as well."""
+    if not isinstance(bite, Turn):
+        return bite
+    *before, last = bite.attacks
+    return Turn((*before, replace(last, always=tuple([one for one in last.always if not one.lasts.gripped]))))
 
 
 def _effect(text: str, name: str, words: Vocabulary) -> str:

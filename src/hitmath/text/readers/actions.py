@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hitmath import limits
-from hitmath.errors import HitmathError, NotationError, printable
+from hitmath.errors import HitmathError, NotationError, listed, printable
 from hitmath.model.attack import INSTEAD, SHARING, Attack, Ignore, Turn
 from hitmath.model.words import STATES, Vocabulary
 from hitmath.text.notation.attack import parse_turn
@@ -17,7 +17,7 @@ from hitmath.text.notation.scanner import PLAIN
 from hitmath.text.printed.actions import translate_action
 from hitmath.text.printed.aftermath import with_aftermath, without_aftermath
 from hitmath.text.printed.features import TraitBonus, as_action, read_boost, read_special
-from hitmath.text.printed.holds import read_hold
+from hitmath.text.printed.holds import read_hold, without_grip
 from hitmath.text.printed.idle import without_idle
 from hitmath.text.printed.powers import BORROWED, Power, read_power
 from hitmath.text.printed.riders import split_riders
@@ -33,6 +33,7 @@ from hitmath.text.readers.multiattack import Actions, named, read_multiattack
 from hitmath.text.readers.multiattack_choices import other_choices
 
 _LONGEST_NAME = 200
+_LENDERS = 10
 _USAGE = re.compile(
     r" ?\([^()]{0,80}?(?:recharge|/day|/turn|costs|only|requires|rest|\d actions)[^()]{0,80}\)", re.IGNORECASE
 )
@@ -147,16 +148,16 @@ def _actions_of(entry: Entry, power: Power) -> list[Entry]:
 def _read(entry: Entry, earlier: Actions, words: Vocabulary) -> tuple[Turn | str | None, Entry, list[str]]:
     """Its turn, the entry with the wording that is still to be accounted for, and the statements that it needs."""
     text = entry.text.replace("’", "'")
-    if borrows := BORROWED.search(text):
-        lent = earlier.get(named(borrows[1], earlier) or "")
-        turn = _parsed(text.replace(borrows[0], str(lent)), words) if isinstance(lent, Turn) else None
-        return turn or note("unread", f"It makes {borrows[1]}, which could not be read"), entry, []
+    if lent := {name: earlier.get(named(name, earlier) or "") for name in BORROWED.findall(text)[:_LENDERS]}:
+        is_whole = all(isinstance(one, Turn) for one in lent.values())
+        turn = _parsed(BORROWED.sub(lambda found: str(lent.get(found[1])), text, _LENDERS), words) if is_whole else None
+        return turn or note("unread", f"It makes {listed(lent)}, which could not be read"), entry, []
     if turn := _parsed(read_special(text), words):
         states = [one.only_if for one in turn.attacks if one.only_if and one.only_if not in STATES]
         return turn, entry._replace(text=str(turn)), [f"situation {state}" for state in states]
     if hold := read_hold(text, words):
         opening = read_action(hold.opening, words) if hold.opening else ""
-        opening = earlier.get(named(hold.action, earlier) or "") if hold.action else opening
+        opening = without_grip(earlier.get(named(hold.action, earlier) or "")) if hold.action else opening
         if opening is not None and (turn := _parsed(f"{opening}{hold.notation}", words)):
             return turn, entry._replace(text=hold.opening or str(turn)), []
     riders = split_riders(without_aftermath(text))

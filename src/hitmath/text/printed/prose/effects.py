@@ -100,7 +100,7 @@ def after_failure(passage: Passage, end: int, cause: Throw) -> Effects:
 
 def left_out(passage: Passage, start: int, read: Iterable[Effect]) -> list[Defense]:
     """A note on the conditions that the text brings from this place on, and that were not read."""
-    known, places = {effect.name for effect in read}, dict[str, int]()
+    known, places = {name for effect in read for name in (effect.name, *effect.grants.split("; "))}, dict[str, int]()
     for found in _BROUGHT.finditer(passage.text, start):
         if not _ASKED.search(passage.text, max(0, found.start() - 60), found.start()):
             places |= {name: found.start() for name in _names(found) if name not in known and name not in places}
@@ -119,17 +119,23 @@ def _effects(passage: Passage, found: re.Match[str] | None, cause: Throw | None)
     if not gate and re.search(r"^or\b|\b(?:if|unless|instead)\b", rest):
         return Effects()
     aside = None if cause else _save_in_parentheses(passage, end)
-    names, companions = _names(found), _companions(passage, found)
+    names, alongside = _names(found), _companions(passage, found)
+    companions = alongside.pop("grappled", [])  # Any others are part of their partner, so its immunity stops them.
     timed = [name for name in names if name not in SELF_ENDING]
     if not timed and is_timed_at_once(passage, end):
         timed = names[-1:]
-    timed += [name for name, partner in companions.items() if partner in timed]
-    duration, notes = how_long(passage, timed, end, cause or aside) if timed else PrintedDuration()
+    timed += companions if "grappled" in timed else ()
+    as_long = [other for name in timed for other in alongside.get(name, ())]
+    duration, notes = how_long(passage, timed + as_long, end, cause or aside) if timed else PrintedDuration()
     if duration.save_ends and len(timed) > 1:
         notes += (f"One save ends being {listed(timed)}, and here each has a save of its own.",)
-    held = {"grappled", *(name for name, partner in companions.items() if partner == "grappled")}
+    held = {"grappled", *companions}
     effects = (
-        Effect(name, lasts=duration if name in timed else Duration(gripped=name in held))
+        Effect(
+            name,
+            "; ".join(alongside.get(name, ())),
+            lasts=duration if name in timed else Duration(gripped=name in held),
+        )
         for name in (*names, *companions)
     )
     return Effects(tuple(effects), _gate_notes(gate) + notes, aside)
@@ -147,16 +153,16 @@ def _save_in_parentheses(passage: Passage, end: int) -> Throw | None:
     return Throw(*found.span(), int(found["dc"]), SAVE_SPELLINGS[found["ability"]], other="")
 
 
-def _companions(passage: Passage, found: re.Match[str]) -> dict[str, str]:
-    """Conditions that last as long as one of those found, each with that one: `While grappled, it is restrained`."""
+def _companions(passage: Passage, found: re.Match[str]) -> dict[str, list[str]]:
+    """For one of the conditions found, those that last as long as it: `While grappled, it is restrained`."""
     names, companions = _names(found), {}
     if "grappled" in names and (held := _WITH_GRAPPLE.match(passage.text, found.end())):
-        companions = dict.fromkeys(_names(held), "grappled")
+        companions = {"grappled": _names(held)}
     elif meanwhile := _MEANWHILE.match(passage.text, passage.span(found.end() - 1)[1]):
         partner = meanwhile["state"] or _STATES[meanwhile["noun"]]
         if partner in names and not re.match(r"(?: conditions?)? (?:if|unless|or)\b", passage.after(meanwhile.end())):
-            companions = dict.fromkeys(_names(meanwhile), partner)
-    return {name: partner for name, partner in companions.items() if name not in names}
+            companions = {partner: _names(meanwhile)}
+    return {partner: [name for name in others if name not in names] for partner, others in companions.items()}
 
 
 def _gate_notes(gate: re.Match[str] | None) -> tuple[str, ...]:
