@@ -8,15 +8,13 @@ from msgspec.structs import replace
 from hitmath.model.attack import MOVES, Attack
 from hitmath.model.effect import Effect, active
 from hitmath.rules import effects
-from hitmath.rules.conditions import CONCENTRATING
 from hitmath.rules.scene import News, Scene
 from hitmath.rules.status import Lasting
 
 
 def goes_on(scene: Scene, who: int, attack: Attack) -> bool:
     """Whether the line is one more use of a spell that its maker concentrates on."""
-    held = [one.name for one in scene.statuses[who].effects if one.held and one.by == who]
-    return attack.only_if in (CONCENTRATING, *held)
+    return any(one.name == attack.only_if and one.held and one.by == who for one in scene.statuses[who].effects)
 
 
 def is_a_mark(attack: Attack) -> bool:
