@@ -258,10 +258,18 @@ def test_what_comes_with_a_poison_is_stopped_with_it(defenses, is_held):
 @pytest.mark.parametrize("rules", [OLD, NEW])
 def test_a_lasting_area_takes_newcomers_with_no_slot(rules):
     fight = fight_of(rules, Cora="cleric 9", Ann=DUMMY, Bob=DUMMY)
-    before = fight.hit("spirit guardians", "ann")["Cora"].spent
-    view = fight.hit("spirit guardians, again", "bob")
+    before = fight.hit("spirit guardians, level 5", "ann")["Cora"].spent
+    view = fight.hit("spirit guardians, again", "ann", "bob")
     assert view["Cora"].spent == before
-    assert [one.name for name in ("Ann", "Bob") for one in view[name].effects] == ["spirit guardians"] * 2
+    assert ["5d8" in one.defenses for name in ("Ann", "Bob") for one in view[name].effects] == [True, True]
+    fight.hit("bless", "cora")
+    assert not fight.hit("spirit guardians, again", "bob")["Bob"].effects
+
+
+def test_a_forecast_does_not_cast_again_what_is_active_with_another_slot():
+    found = hitmath.forecast(["cleric 8"], [DUMMY | {"ac": 12, "actions": {"poke": "1 acid"}}], fights=20, seed=1)
+    casts = [name for name in found.combatants[0].did if "Spiritual Weapon" in name and "again" not in name]
+    assert sum(found.combatants[0].did[name] for name in casts) <= 1 + found.mean_rounds / 10
 
 
 @pytest.mark.parametrize(("spell", "takes_it"), [("flaming sphere, ram", True), ("flaming sphere, beside", False)])
@@ -273,3 +281,9 @@ def test_healing_draws_no_reaction_against_damage():
     fight = fight_of(NEW, Cora="cleric 5", Ash="ranger 20")
     fight.hit("30 acid", "ash")
     assert fight.hit("cure wounds", "ash", reactions={"ash": ["superior defense"]})["Ash"].spent == []
+
+
+@pytest.mark.parametrize(("damage", "is_told"), [("50 slashing", True), ("50 fire", False)])
+def test_a_forecast_says_when_nobody_can_finish_a_troll(damage, is_told):
+    found = hitmath.forecast([DUMMY | {"actions": {"poke": damage}}], ["troll"], fights=5, seed=1)
+    assert any("always rose again" in note for note in found.assumed) == is_told

@@ -46,6 +46,15 @@ class Cast(Struct, frozen=True, kw_only=True):
     """In place of its own."""
     if_needed: bool = False
     """A spell that moves is cast only if its caster cannot move it to the target."""
+    has_newcomers: bool = False
+    """Others may later enter its area, as they do at the table."""
+
+    @property
+    def reuse(self) -> str:
+        """What it takes to use it again, if it can be."""
+        form = self.form
+        stays = " " in form.targets and "concentration" in self.lasts and "fleeting" not in form.marks
+        return form.again or ("free action" if self.has_newcomers and stays and not form.is_note else "")
 
     @property
     def moves(self) -> bool:
@@ -70,15 +79,15 @@ class Cast(Struct, frozen=True, kw_only=True):
     def state(self) -> str:
         """What its caster has while it lasts. A numeral keeps the slot, for when it is used again."""
         name = active(self.spell.name)
-        is_raised = self.steps and any(form.again and _SCALES.search(form.turn) for form in self.spell.forms)
+        forms = [form for form in self.spell.forms if form.again] or [self.form] * bool(self.reuse)
+        is_raised = self.steps and any(_SCALES.search(form.turn) for form in forms)
         return f"{name} {_NUMERALS[self.level]}" if is_raised else name
 
 
 def lines(cast: Cast) -> list[list[str]]:
     """The clauses of each line, but for the price."""
     spell, form = cast.spell, cast.form
-    is_a_lasting_area = " " in form.targets and "concentration" in cast.lasts and "fleeting" not in form.marks
-    if cast.again and not form.again and not is_a_lasting_area:
+    if cast.again and not cast.reuse:
         raise HitmathError(f"{spell.name} cannot be used again like that. Leave out again, and cast it anew.")
     written = [[clause.strip() for clause in split_outside(line, ",")] for line in split_outside(filled(cast), ";")]
     if not form.turn or form.is_note:
@@ -135,7 +144,7 @@ def _needs_remembering(cast: Cast, written: list[list[str]]) -> bool:
         return False
     is_held = any("(concentration" in clause for line in written for clause in line)
     is_unheld = "concentration" in cast.lasts and not is_held and "fleeting" not in cast.form.marks
-    return is_unheld or any(form.again for form in cast.spell.forms)
+    return is_unheld or bool(cast.reuse) or any(form.again for form in cast.spell.forms)
 
 
 def _lasting(cast: Cast) -> str:
@@ -144,13 +153,12 @@ def _lasting(cast: Cast) -> str:
 
 def _opening(cast: Cast) -> list[str]:
     spell, form = cast.spell, cast.form
-    clauses = [cast.timing or _TIMINGS.get(form.again if cast.again else spell.time, ""), MOVES * cast.moves]
+    clauses = [cast.timing or _TIMINGS.get(cast.reuse if cast.again else spell.time, ""), MOVES * cast.moves]
     if "both" in form.marks and not cast.again and not cast.timing:
         clauses.append("with bonus action")
-    if cast.again and not form.again:
-        held = f"{spell.name} is taken to be still there at level {cast.level}, with all who were in it."
-        clauses += ["free action", "if concentrating", f'assumed "{held}"']
-    elif cast.again:
+    if cast.again and not form.again and f"always {spell.name.lower()} " in form.turn:
+        clauses.append(f"unless {spell.name.lower()}")
+    if cast.again:
         clauses.append(f"if {cast.state}")
     elif form.again and not cast.moves:
         clauses.append(f"assumed \"This casts {spell.name}. To use it on a later turn, add 'again'.\"")

@@ -120,7 +120,7 @@ def _is_notation(text: str, rules: Ruleset) -> bool:
 
 
 def named_turn(
-    creature: Creature, piece: "Piece", rules: Ruleset, dialect: str | None, states: Collection[str] = ()
+    creature: Creature, piece: "Piece", rules: Ruleset, dialect: str | None, states: Collection[str] | None = None
 ) -> "tuple[str, Turn, Piece]":
     """The action or the spell that a piece names, its turn, and the piece with the clauses that are still to go on."""
     from hitmath.inputs.casting import cast_turn, name_of_cast, ways_to_cast
@@ -166,7 +166,7 @@ def _not_its_own(creature: Creature, sentence: str) -> HitmathError:
 
 
 def action_turn(
-    creature: Creature, name: str, asked: Sequence[str], rules: Ruleset, states: Collection[str] = ()
+    creature: Creature, name: str, asked: Sequence[str], rules: Ruleset, states: Collection[str] | None = None
 ) -> Turn:
     """One of its actions, by its full name. A spell that is typed in there takes the clauses that are `asked`."""
     text = creature.actions[name]

@@ -79,9 +79,12 @@ def cast_turn(
     rules: Ruleset,
     dialect: str | None = None,
     typed_in: Sequence[str] | None = None,
-    states: Collection[str] = (),
+    states: Collection[str] | None = None,
 ) -> Turn:
-    """`asked` are the user's clauses. `typed_in` are those of an action that is this spell, and so takes no slot."""
+    """`asked` are the user's clauses. `typed_in` are those of an action that is this spell, and so takes no slot.
+
+    `states` are the caster's effects, if it is in a fight.
+    """
     fields, others = _read(spell, asked)
     casting, own = _way(spell, caster, fields.get("level"), fields.get("timing"))
     own_fields, own_others = _read(spell, own if typed_in is None else typed_in)
@@ -89,11 +92,11 @@ def cast_turn(
         kinds = {_kind(clause) for clause in others}
         own_others = [clause for clause in own_others if _kind(clause) not in kinds]
     fields = _supplied(casting) | {"level": spell.level} | own_fields | (given := fields)
-    cast, clauses = Cast(spell=spell, **fields), [*own_others, *others]
+    cast, clauses = Cast(spell=spell, has_newcomers=states is not None, **fields), [*own_others, *others]
     is_free = typed_in is not None or any(_PRICE.fullmatch(clause.lower()) for clause in own_others)
     slots = [] if is_free or not spell.level else slots_of(caster, rules)
     if "level" not in given:
-        cast = _at_its_usual_level(cast, slots, {*states, *caster.states})
+        cast = _at_its_usual_level(cast, slots, {*(states or ()), *caster.states})
     _check_level(cast, caster, slots)
     if cast.again:
         clauses = [clause for clause in clauses if clause not in own_others or not _PRICE.fullmatch(clause.lower())]

@@ -14,6 +14,7 @@ from hitmath.report.hits import BOLD, CYAN, DIM, notes, paint
 _APART = 6
 """Up to so many of a kind in the party have a row each."""
 _BAR, _ROUNDS, _NEARLY_ALL = 30, 12, 0.95
+ALWAYS_ROSE = "It always rose again, since nobody used what would stop that. Nobody has a torch or other gear."
 _NOTES = 4
 """Up to so many are listed whole."""
 _SELDOM = 0.05
@@ -156,7 +157,7 @@ def _footing(terms: Prospect | DayProspect | CountTable, fights: int, unit: str,
 
 
 def fewer_notes(terms: Prospect | DayProspect | CountTable) -> tuple[list[str], list[str]]:
-    """For the terminal: the first assumption, what the foes have that was not played, and a count of the rest."""
+    """For the terminal: the weightiest assumptions, what the foes have that was not played, and a count of the rest."""
     if len(terms.assumed) + len(terms.unread) <= _NOTES:
         return terms.assumed, terms.unread
     if isinstance(terms, CountTable):
@@ -165,7 +166,8 @@ def fewer_notes(terms: Prospect | DayProspect | CountTable) -> tuple[list[str], 
         fought = terms.encounters if isinstance(terms, DayProspect) else [terms]
         foes = {fate.kind for one in fought for fate in one.combatants if fate.side != "party"}
     unread = [note for note in terms.unread if any(name.lower() in note.lower() for name in foes)]
-    return _with_count(terms.assumed, terms.assumed[:1]), _with_count(terms.unread, unread)
+    assumed = terms.assumed[:1] + [note for note in terms.assumed if note.endswith(ALWAYS_ROSE)]
+    return _with_count(terms.assumed, assumed), _with_count(terms.unread, unread)
 
 
 def _with_count(every: list[str], shown: list[str]) -> list[str]:

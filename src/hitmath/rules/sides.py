@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitmath.model.attack import GAINS, Attack, Turn
+from hitmath.model.effect import ACTIVE
 from hitmath.rules import dying
 from hitmath.rules.conditions import CONCENTRATING, DEAD, SWALLOWED, ZERO_HP
 from hitmath.rules.damage.facts import facts_of, reach_of
@@ -134,6 +135,11 @@ def with_any_slot(turn: Turn, target: Guard) -> Turn:
     if target.has("spell immunity") or any(attack.dispel is not None for attack in attacks):
         return turn
     return Turn(tuple([replace(one, level=0) for one in (replace(first, cost=None), *rest)]))
+
+
+def at_any_level(states: frozenset[str]) -> set[str]:
+    """Without the numerals that tell the slots of an active spell apart."""
+    return {"".join(state.partition(ACTIVE)[:2]) for state in states}
 
 
 def takes_a_slot(attack: Attack) -> bool:

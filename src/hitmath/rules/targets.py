@@ -151,7 +151,8 @@ def _suits(scene: Scene, who: int, line: Line, victim: int) -> bool:
         scene.assume(f"It needs a target that is {wanted}, and this one is taken to qualify.")
     for name in attack.unless:
         if guard.stops(name.removeprefix(IMMUNE_TO)) if name.startswith(IMMUNE_TO) else name in guard.states:
-            _pass_over(scene, line, f"It passes over a target that is {name}.")
+            is_adjective = name in scene.rules.conditions or name.startswith(IMMUNE_TO) or name.endswith("ed")
+            _pass_over(scene, line, f"It passes over a target that {'is' if is_adjective else 'has'} {name}.")
             return False
     if attack.against and scene.holds(victim, _IsOneOf(("",))):
         scene.assume(f"The target's type is not known, and is taken to be {attack.against[0]}.")

@@ -6,13 +6,15 @@ from hitmath.api.forecasts.members import bare_name, company_states
 from hitmath.content.names import key
 from hitmath.errors import listed, quote
 from hitmath.inputs.abilities import left_out, repertoire
+from hitmath.report.forecast_text import ALWAYS_ROSE
+from hitmath.rules.dying import comes_back
 from hitmath.rules.reactions import reactions_of
 from hitmath.rules.sheet import situations
 from hitmath.rules.spending import EDGES, lacking_state
 from hitmath.rules.status import FRESH
 from hitmath.run.forecast.encounter import Encounter
 from hitmath.run.forecast.figures import Figures
-from hitmath.run.forecast.roster import Kind, Option, Roster
+from hitmath.run.forecast.roster import FOES, Kind, Option, Roster
 
 NO_MAP = (
     "There is no map: everyone is in reach from the first turn, but the front row shields the back row from melee. "
@@ -44,6 +46,10 @@ def assumed_in(encounter: Encounter, figures: Figures, labels: Sequence[str]) ->
     roster = encounter.roster
     for kind in roster.kinds:
         who, taken = labels[kind.members[0]], {name for member in kind.members for name in figures.did[member]}
+        fell, died = figures.drops[list(kind.members)].any(), figures.dies[list(kind.members)].any()
+        outlasted = kind.side == FOES and not figures.wins
+        if fell and not died and outlasted and comes_back(roster.rules, kind.sheet.guard(FRESH)):
+            yield who, ALWAYS_ROSE
         yield from ((who, note) for note in _situations(roster, kind))
         yield from ((who, defense.name) for defense in kind.sheet.defenses if defense.kind == "assumed")
         yield from ((who, note) for option in kind.options if option.name in taken for note in _assumed_of(option))

@@ -226,7 +226,7 @@ class _View:
         return worth if worth > to_beat and self._what_is_left(card) else 0.0
 
     def _for_itself(self, card: Card, turn: Turn, target: Kind) -> float:
-        if card.gives <= self.states:
+        if sides.at_any_level(card.gives) <= sides.at_any_level(self.states):
             return 0.0
         worth = self.appraiser.worth(turn, self.kind, target).own + self.policy.cards.opens_up(self.kind, card.gives)
         return worth * self._time_left() if worth > 0 else worth

@@ -332,8 +332,9 @@ class Table(Scene):
     def assume(self, note: str, who: int = 0, lacking: str = "") -> None:
         creature = self.creatures.get(who)
         needless = lacking and creature and (creature.hp is None or getattr(creature, lacking) is not None)
-        if not needless:
-            (self.current.assumed if self.current else self.remarks).append(note)
+        notes = self.current.assumed if self.current else self.remarks
+        if not needless and note not in notes:
+            notes.append(note)
 
     def untouched(self, victim: int) -> Result:
         """The result of an action none of whose lines was made."""
