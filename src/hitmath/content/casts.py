@@ -53,8 +53,17 @@ class Cast(Struct, frozen=True, kw_only=True):
     def reuse(self) -> str:
         """What it takes to use it again, if it can be."""
         form = self.form
-        stays = " " in form.targets and "concentration" in self.lasts and "fleeting" not in form.marks
-        return form.again or ("free action" if self.has_newcomers and stays and not form.is_note else "")
+        takes_newcomers = self.has_newcomers and self.is_kept_up and " " in form.targets and not form.is_note
+        return form.again or ("free action" if takes_newcomers else "")
+
+    @property
+    def reusable_forms(self) -> list[Form]:
+        return [form for form in self.spell.forms if form.again] or ([self.form] if self.reuse else [])
+
+    @property
+    def is_kept_up(self) -> bool:
+        """Whether its caster goes on concentrating on it."""
+        return "concentration" in self.lasts and "fleeting" not in self.form.marks
 
     @property
     def moves(self) -> bool:
@@ -79,8 +88,7 @@ class Cast(Struct, frozen=True, kw_only=True):
     def state(self) -> str:
         """What its caster has while it lasts. A numeral keeps the slot, for when it is used again."""
         name = active(self.spell.name)
-        forms = [form for form in self.spell.forms if form.again] or [self.form] * bool(self.reuse)
-        is_raised = self.steps and any(_SCALES.search(form.turn) for form in forms)
+        is_raised = self.steps and any(_SCALES.search(form.turn) for form in self.reusable_forms)
         return f"{name} {_NUMERALS[self.level]}" if is_raised else name
 
 
@@ -143,8 +151,7 @@ def _needs_remembering(cast: Cast, written: list[list[str]]) -> bool:
     if cast.again:
         return False
     is_held = any("(concentration" in clause for line in written for clause in line)
-    is_unheld = "concentration" in cast.lasts and not is_held and "fleeting" not in cast.form.marks
-    return is_unheld or bool(cast.reuse) or any(form.again for form in cast.spell.forms)
+    return (cast.is_kept_up and not is_held) or bool(cast.reusable_forms)
 
 
 def _lasting(cast: Cast) -> str:

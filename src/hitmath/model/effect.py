@@ -3,6 +3,7 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 _PLAIN_NAME = re.compile(r"(?!.*\b(?:and|or|with)\b)[^\W\d]+(?:[ '-][^\W\d]+)*|exhaustion [1-6]")
 
@@ -105,6 +106,9 @@ class Effect(Struct, frozen=True, cache_hash=True):
     """It comes only if the attack roll has advantage."""
     deepens: bool = False
     """A hit on a target that has it brings no save, and adds its ongoing damage once more."""
+
+    def granting(self, more: str) -> "Effect":
+        return replace(self, grants="; ".join(filter(None, (self.grants, more))))
 
     def __str__(self) -> str:
         words = [self.name]

@@ -76,14 +76,24 @@ def _in_order(sketches: tuple[Line, ...], one_of: int) -> list[Line]:
         gated = gated or JOINED in attack.flags
         if not place:  # Whoever makes it on its own has judged that it is due.
             attack = replace(attack, flags=attack.flags - CONDITIONAL)
-        watched = bool(askers) and place < askers[-1]
-        line = replace(line, attack=attack, watched=watched, gated=gated, one_of=one_of, counted=counted)
-        prepares = "self" in attack.flags and any(later.to_hit is not None for later in attacks[place + 1 :])
-        presumes = bool(attack.needs) and attack.needs == attacks[0].needs
-        off_turn = not attacks[0].flags.isdisjoint(OFF_TURN)
-        line = replace(line, concentrates=concentrates, has_a_stand_in="otherwise" in asked, off_turn=off_turn)
-        first_counts = any(one.follows and (one.cost or JOINED in one.flags) for one in attacks[place + 1 : place + 2])
-        lines.append(replace(line, prepares=prepares, presumes=presumes, first_counts=first_counts and counted == 1))
+        later = attacks[place + 1 :]
+        joins_one_hit = any(one.follows and (one.cost or JOINED in one.flags) for one in later[:1])
+        lines.append(
+            replace(
+                line,
+                attack=attack,
+                watched=bool(askers) and place < askers[-1],
+                gated=gated,
+                one_of=one_of,
+                counted=counted,
+                first_counts=joins_one_hit and counted == 1,
+                concentrates=concentrates,
+                has_a_stand_in="otherwise" in asked,
+                prepares="self" in attack.flags and any(one.to_hit is not None for one in later),
+                presumes=bool(attack.needs) and attack.needs == attacks[0].needs,
+                off_turn=not attacks[0].flags.isdisjoint(OFF_TURN),
+            )
+        )
     return lines
 
 

@@ -94,7 +94,9 @@ class Aims:
         attack, turn = aim.attack, unconditional(Turn((aim.attack,)))
         if look.dead or kind.side != aim.side or (attack.needs and look.states.isdisjoint(attack.needs)):
             return NEVER
-        if "not itself" in attack.flags if kind is aim.kind else look.has_total_cover:
+        if kind is aim.kind and "not itself" in attack.flags:
+            return NEVER
+        if kind is not aim.kind and look.has_total_cover:
             return NEVER
         if aim.mends:
             return USUAL if (look.heals if sides.heals(attack) else look.standing) else NEVER

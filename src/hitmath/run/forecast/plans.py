@@ -80,9 +80,9 @@ class Plans:
 
 
 def _swing(attack: Attack, line: Line, opens: bool, closes: bool, scene: Rehearsal) -> None:
-    who, victims = scene.actor, tuple[int, ...]([scene.victim] if scene.victim else [])
-    if attack.follows and attack.damage:  # The fallen are left alone.
-        victims = tuple([victim for victim in victims if not scene.statuses[victim].has_fallen])
+    who, victim = scene.actor, scene.victim
+    is_left_alone = victim and attack.follows and attack.damage and scene.statuses[victim].has_fallen
+    victims = (victim,) if victim and not is_left_alone else ()
     if opens:
         scene.play([turn.Step(turn.Open(who, line, victims))])
     scene.play([turn.Step(turn.Swing(who, line, victims), attack)])

@@ -2,8 +2,6 @@
 
 import re
 
-from msgspec.structs import replace
-
 from hitmath import limits
 from hitmath.errors import HitmathError, LimitError
 from hitmath.model.defense import Defense
@@ -298,9 +296,7 @@ class _Action:
     def accept(self, found: effects.Effects) -> tuple[str, ...]:
         self.assume(*found.assumed)
         brought = [
-            replace(effect, grants=f"{effect.grants}; ongoing {self.ongoing[effect.name]}".removeprefix("; "))
-            if effect.name in self.ongoing
-            else effect
+            effect.granting(f"ongoing {self.ongoing[effect.name]}") if effect.name in self.ongoing else effect
             for effect in found.effects
         ]
         self.brought += brought

@@ -72,10 +72,7 @@ def _granting(grants: str, attack: Attack, found: re.Match[str]) -> Attack | Non
     name = (found["name"] or _POISONED).lower()
 
     def added(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
-        return tuple(
-            replace(one, grants="; ".join(filter(None, (one.grants, grants)))) if one.name == name else one
-            for one in effects
-        )
+        return tuple(one.granting(grants) if one.name == name else one for one in effects)
 
     damage = tuple(replace(one, effects=added(one.effects)) for one in attack.damage)
     changed = replace(attack, damage=damage, always=added(attack.always), on_fail=added(attack.on_fail))

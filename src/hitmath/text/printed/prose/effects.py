@@ -119,25 +119,22 @@ def _effects(passage: Passage, found: re.Match[str] | None, cause: Throw | None)
     if not gate and re.search(r"^or\b|\b(?:if|unless|instead)\b", rest):
         return Effects()
     aside = None if cause else _save_in_parentheses(passage, end)
-    names, alongside = _names(found), _companions(passage, found)
-    companions = alongside.pop("grappled", [])  # Any others are part of their partner, so its immunity stops them.
+    names, (partner, companions) = _names(found), _companions(passage, found)
+    companions = [name for name in companions if name not in names]
+    # A grapple's companions stand beside it. Any others are part of their partner, so its immunity stops them.
+    beside, within = (companions, []) if partner == "grappled" else ([], companions)
     timed = [name for name in names if name not in SELF_ENDING]
     if not timed and is_timed_at_once(passage, end):
         timed = names[-1:]
-    timed += companions if "grappled" in timed else ()
-    as_long = [other for name in timed for other in alongside.get(name, ())]
+    as_long = companions if partner in timed else []
     duration, notes = how_long(passage, timed + as_long, end, cause or aside) if timed else PrintedDuration()
+    timed += beside if partner in timed else ()
     if duration.save_ends and len(timed) > 1:
         notes += (f"One save ends being {listed(timed)}, and here each has a save of its own.",)
-    held = {"grappled", *companions}
-    effects = (
-        Effect(
-            name,
-            "; ".join(alongside.get(name, ())),
-            lasts=duration if name in timed else Duration(gripped=name in held),
-        )
-        for name in (*names, *companions)
-    )
+    effects = []
+    for name in (*names, *beside):
+        lasts = duration if name in timed else Duration(gripped=name in ("grappled", *beside))
+        effects.append(Effect(name, "; ".join(within if name == partner else ()), lasts))
     return Effects(tuple(effects), _gate_notes(gate) + notes, aside)
 
 
@@ -153,16 +150,16 @@ def _save_in_parentheses(passage: Passage, end: int) -> Throw | None:
     return Throw(*found.span(), int(found["dc"]), SAVE_SPELLINGS[found["ability"]], other="")
 
 
-def _companions(passage: Passage, found: re.Match[str]) -> dict[str, list[str]]:
-    """For one of the conditions found, those that last as long as it: `While grappled, it is restrained`."""
-    names, companions = _names(found), {}
+def _companions(passage: Passage, found: re.Match[str]) -> tuple[str, list[str]]:
+    """One of the conditions found, and those that last as long as it: `While grappled, it is restrained`."""
+    names = _names(found)
     if "grappled" in names and (held := _WITH_GRAPPLE.match(passage.text, found.end())):
-        companions = {"grappled": _names(held)}
-    elif meanwhile := _MEANWHILE.match(passage.text, passage.span(found.end() - 1)[1]):
+        return "grappled", _names(held)
+    if meanwhile := _MEANWHILE.match(passage.text, passage.span(found.end() - 1)[1]):
         partner = meanwhile["state"] or _STATES[meanwhile["noun"]]
         if partner in names and not re.match(r"(?: conditions?)? (?:if|unless|or)\b", passage.after(meanwhile.end())):
-            companions = {partner: _names(meanwhile)}
-    return {partner: [name for name in others if name not in names] for partner, others in companions.items()}
+            return partner, _names(meanwhile)
+    return "", []
 
 
 def _gate_notes(gate: re.Match[str] | None) -> tuple[str, ...]:
