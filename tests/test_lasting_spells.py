@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import pytest
+from test_table_questions import fight_of as under_way
 
 import hitmath
 from hitmath import Fight
@@ -181,10 +182,7 @@ def test_a_spell_that_is_used_again_is_the_same_casting(spell, kept):
 @pytest.mark.parametrize("spell", ["command, DC 99", "stinking cloud, DC 99"])
 @pytest.mark.parametrize("rules", [OLD, NEW])
 def test_a_spell_can_take_a_turn_away(spell, rules):
-    fight = Fight(rules=rules)
-    fight.add("cleric 5", name="Cora", initiative=20)
-    fight.add("ogre", initiative=1)
-    fight.next()
+    fight = under_way(rules, Cora="cleric 5", Ogre="ogre")
     fight.hit(f"cora: {spell}", "ogre")
     fight.next()
     with suppress(hitmath.HitmathError):
@@ -193,10 +191,7 @@ def test_a_spell_can_take_a_turn_away(spell, rules):
 
 
 def test_the_2024_sleep_deepens_on_a_second_failure():
-    fight = Fight(rules=NEW)
-    fight.add("wizard 5", name="Wiz", initiative=20)
-    fight.add("ogre", initiative=1)
-    fight.next()
+    fight = under_way(NEW, Wiz="wizard 5", Ogre="ogre")
     assert "incapacitated" in fight.hit("wiz: sleep, DC 99", "ogre")["Ogre"].states
     fight.next()
     assert "unconscious" in fight.next()["Ogre"].states

@@ -2,7 +2,7 @@
 
 import pytest
 from test_hit_points_decide import DUMMY, NEW, OLD
-from test_turn_limits import fight_of
+from test_table_questions import fight_of
 
 import hitmath
 

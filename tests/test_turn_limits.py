@@ -2,18 +2,10 @@
 
 import pytest
 from test_hit_points_decide import DUMMY, NEW, OLD
+from test_table_questions import fight_of
 
 import hitmath
-from hitmath import Fight, HitmathError
-
-
-def fight_of(rules, **members):
-    """In the order of initiative, on the first one's turn."""
-    fight = Fight(rules=rules)
-    for place, (name, creature) in enumerate(members.items()):
-        fight.add(creature, name=name, initiative=20 - place)
-    fight.next()
-    return fight
+from hitmath import HitmathError
 
 
 def told(party, foes):
@@ -270,6 +262,8 @@ def test_a_forecast_does_not_cast_again_what_is_active_with_another_slot():
     found = hitmath.forecast(["cleric 8"], [DUMMY | {"ac": 12, "actions": {"poke": "1 acid"}}], fights=20, seed=1)
     casts = [name for name in found.combatants[0].did if "Spiritual Weapon" in name and "again" not in name]
     assert sum(found.combatants[0].did[name] for name in casts) <= 1 + found.mean_rounds / 10
+    did = told(["fighter 8", "rogue 8", "cleric 8"], ["stone golem"])["Cleric 8"]
+    assert (did["Spiritual Weapon (level 4)"], "Spiritual Weapon" in did) == (1, False)
 
 
 @pytest.mark.parametrize(("spell", "takes_it"), [("flaming sphere, ram", True), ("flaming sphere, beside", False)])
