@@ -14,6 +14,7 @@ from hitmath.run.table.damage import land_simply
 from hitmath.run.table.dice import Roller, chance_from
 
 _OUTCOMES: dict[str, Outcome] = {"hit": "hit", "crit": "crit", "miss": "miss"}
+_ABOUT_TARGET = about("target")
 
 
 def hit(
@@ -43,7 +44,7 @@ def hit(
     `rolls` is the faces of the damage dice, or their totals as text: "20 slashing + 7 fire".
     """
     in_use = ruleset(rules)
-    with about("target"):
+    with _ABOUT_TARGET:
         creature = creature_for(target, in_use, bestiary)
     actor = NOBODY
     if attacker is not None:

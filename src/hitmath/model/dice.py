@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, final
 
 from msgspec import Struct
 
@@ -82,6 +82,7 @@ class Keep(Struct, frozen=True):
         return sum(sorted(values, reverse=self.which == "h")[: self.number])
 
 
+@final
 class Dice(Struct, frozen=True, cache_hash=True):
     count: int
     sides: int
@@ -94,6 +95,7 @@ class Dice(Struct, frozen=True, cache_hash=True):
     counts: Faces | None = None
     """A die is worth 1 if it shows one of these, and otherwise 0."""
 
+    @lru_cache(maxsize=1024)  # noqa: B019 - equal dice are one key, and hold nothing else
     def __str__(self) -> str:
         text = f"{self.count}d{self.sides}"
         if self.rerolls:
@@ -129,6 +131,7 @@ class Minus(Struct, frozen=True):
         return f"-({self.of})" if isinstance(self.of, Sum) else f"-{self.of}"
 
 
+@final
 class Sum(Struct, frozen=True, gc=False):
     terms: tuple["Expr", ...]
 
@@ -174,20 +177,20 @@ Expr: TypeAlias = int | Dice | Minus | Sum | Product | Quotient | Pool
 
 
 def terms(expr: Expr) -> tuple[Expr, ...]:
-    return expr.terms if isinstance(expr, Sum) else (expr,)
+    return expr.terms if type(expr) is Sum else (expr,)
 
 
 def add(exprs: Iterable[Expr]) -> Expr:
     """The sum, flattened."""
     flat: list[Expr] = []
     for expr in exprs:
-        flat += expr.terms if isinstance(expr, Sum) else (expr,)
+        flat += expr.terms if type(expr) is Sum else (expr,)
     return flat[0] if len(flat) == 1 else Sum(tuple(flat))
 
 
 def split_number(expr: Expr) -> tuple[Expr, int]:
     """All but the number that it ends with, and that number."""
-    if isinstance(expr, Sum) and isinstance(number := expr.terms[-1], int):
+    if type(expr) is Sum and isinstance(number := expr.terms[-1], int):
         return expr.terms[0] if len(expr.terms) == 2 else Sum(expr.terms[:-1]), number
     return expr, 0
 
@@ -204,30 +207,29 @@ def is_negative(expr: Expr) -> bool:
 
 
 def has_dice(expr: Expr) -> bool:
-    if isinstance(expr, Dice):
+    if type(expr) is Dice:
         return True
     if isinstance(expr, int):
         return False
+    if type(expr) is Sum:
+        return type(expr.terms[0]) is Dice or any(map(has_dice, expr.terms))
     if isinstance(expr, (Minus, Quotient)):
         return has_dice(expr.of)
-    if isinstance(expr, Product):
-        return any(map(has_dice, expr.factors))
-    inside = expr.terms if isinstance(expr, Sum) else expr.members
-    return isinstance(inside[0], Dice) or any(map(has_dice, inside))
+    return any(map(has_dice, expr.factors if isinstance(expr, Product) else expr.members))
 
 
 def bounds(expr: Expr) -> tuple[int, int]:
     """Limits that the result stays within, not counting explosions."""
-    if isinstance(expr, int):
-        return expr, expr
-    if isinstance(expr, Dice):
+    if type(expr) is Dice:
         return _dice_bounds(expr)
-    if isinstance(expr, Sum):
+    if type(expr) is Sum:
         low = high = 0
         for term in expr.terms:
-            least, most = (term, term) if isinstance(term, int) else bounds(term)
+            least, most = (term, term) if type(term) is int else bounds(term)
             low, high = low + least, high + most
         return low, high
+    if isinstance(expr, int):
+        return expr, expr
     if isinstance(expr, Minus):
         low, high = bounds(expr.of)
         return -high, -low

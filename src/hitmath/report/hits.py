@@ -13,6 +13,7 @@ from hitmath.run.table.result import Check, Result, summed
 
 BOLD, DIM, RED, YELLOW, CYAN = "1", "2", "1;31", "33", "36"
 _SHOWN_FACES = 40
+_EMPTY_ROW = "", "", 0
 _LEADS = {"hit": "", "crit": "Critical hit: ", "miss": "Miss: "}
 _TRIGGERS = {
     "concentration": "Concentration check, DC {0.dc}.",
@@ -100,8 +101,11 @@ def table(hit: Result, color: bool, with_notes: bool = True) -> str:
         rolls = len(roll) if len(roll) > rolls else rolls
         changes = len(change) if len(change) > changes else changes
     for name, (roll, change, amount) in rows.items():
-        change = paint(change.ljust(changes), CYAN, color) if color else change.ljust(changes)
-        lines.append(f"  {name.ljust(names)}  {roll.rjust(rolls)}" + (f"   {change}   {amount}" if changes else ""))
+        if changes:
+            change = paint(change.ljust(changes), CYAN, color) if color else change.ljust(changes)
+            lines.append(f"  {name.ljust(names)}  {roll.rjust(rolls)}   {change}   {amount}")
+        else:
+            lines.append(f"  {name.ljust(names)}  {roll.rjust(rolls)}")
     if whole:
         lines.append(f"  {paint(whole[1], CYAN, color)}")
     lines.append(f"  {_summary(hit, color)}")
@@ -149,22 +153,21 @@ def _rows(steps: list[Step]) -> dict[str, tuple[str, str, int]]:
     terms: dict[str, str] = {}
     last: dict[str, Step] = {}
     for step in steps:
-        roll, change, amount = rows.get(step.type) or ("", "", 0)
-        if step.rule == GAINED:
-            continue
+        name, detail = step.type, step.detail
+        roll, change, before = rows.get(name, _EMPTY_ROW)
+        amount = before + step.change
         if step.rule == "roll":
-            shown = f"{step.detail} {_faces(step.dice)}" if step.dice else step.detail
-            terms[step.type] = f"{terms[step.type]} + {shown}".replace("+ -", "- ") if roll else shown
-            if roll:
-                roll = f"{terms[step.type]} = {amount + step.change}"
-            else:
-                roll = f"{shown} = {step.change}" if step.dice or shown != str(step.change) else shown
-        elif not (before := last.get(step.type)) or before.detail != step.detail:
-            last[step.type] = step
-            if before and change:
-                change += _joint(before, amount)
-            change += f"{step.detail} overcome by {step.by}" if step.by else step.detail
-        rows[step.type] = roll, change, amount + step.change
+            shown = f"{detail} {_faces(step.dice)}" if step.dice else detail
+            terms[name] = shown = f"{terms[name]} + {shown}".replace("+ -", "- ") if roll else shown
+            roll = f"{shown} = {amount}" if step.dice or shown != str(amount) else shown
+        elif step.rule == GAINED:
+            continue
+        elif name not in last or last[name].detail != detail:
+            if change:
+                change += _joint(last[name], before)
+            change += f"{detail} overcome by {step.by}" if step.by else detail
+            last[name] = step
+        rows[name] = roll, change, amount
     return rows
 
 

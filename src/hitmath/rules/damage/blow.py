@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,7 +31,7 @@ class TypeReading(Struct, frozen=True):
         return max(self.plans, key=lambda plan: plan.harm(plan.run(rolled)))
 
 
-class Thrown(NamedTuple):
+class Thrown(Struct, frozen=True):
     """A part that lands, and how its dice are rolled."""
 
     clause: int
@@ -94,10 +93,10 @@ def needs_a_type() -> HitmathError:
 
 
 def simply_lands(rules: Ruleset, guard: Guard, attack: Attack) -> bool:
-    """Whether its plan is all that there is to this attack, on a target with no hit points and no states."""
+    """Whether its plan is all that there is to one such attack with no roll, on a target with no HP and no states."""
     if not guard.only_lessens or rules.nonlethal != "none" or rules.massive_damage_save:
         return False
-    if attack.count > 1 or attack.to_hit is not None or attack.flags or attack.save or attack.always:
+    if attack.flags or attack.save or attack.always:
         return False
     if attack.is_choosy or attack.cost or attack.ends or attack.raises_max_hp or attack.dispel is not None:
         return False
@@ -117,29 +116,33 @@ def blow_for(rules: Ruleset, guard: Guard, attack: Attack, landing: Landing) -> 
 
 def dice_for(rules: Ruleset, attack: Attack, outline: Outline) -> tuple[Expr, ...]:
     dice = []
-    for clause, part, is_weapon_part, is_critical, best_of in outline.thrown:
-        amount = attack.damage[clause].parts[part].amount
-        if is_critical:
-            amount = critical(rules, attack, amount, is_weapon_part)
-        dice.append(Pool((amount,) * best_of, Keep("h", 1)) if best_of else amount)
+    for one in outline.thrown:
+        amount = attack.damage[one.clause].parts[one.part].amount
+        if one.is_critical:
+            amount = critical(rules, attack, amount, one.is_weapon_part)
+        dice.append(Pool((amount,) * one.best_of, Keep("h", 1)) if one.best_of else amount)
     return tuple(dice)
 
 
-@lru_cache(maxsize=256)
-def without_dice(attack: Attack) -> Attack:
-    """Many attacks differ only in their dice, and share an outline."""
+def stripped(attack: Attack) -> Attack:
+    """Without its dice, its bonus to hit and its count. Many attacks differ only in those, and share an outline."""
     clauses = []
     for damage in attack.damage:
         parts = []
         for part in damage.parts:
             parts.append(Part(CAN_FALL_SHORT if bounds(part.amount)[0] < 1 else 0, part.types, part.tags, part.effects))
         clauses.append(replace(damage, parts=tuple(parts)))
-    return _shared(replace(attack, damage=tuple(clauses), to_hit=None, count=1))
+    return replace(attack, damage=tuple(clauses), to_hit=None, count=1)
+
+
+@lru_cache(maxsize=256)
+def without_dice(attack: Attack) -> Attack:
+    """`stripped`, for an attack that is asked about again. Equal results are one object, which compares quickly."""
+    return _shared(stripped(attack))
 
 
 @lru_cache(maxsize=1024)
 def _shared(attack: Attack) -> Attack:
-    """Equal ones become one object, which later caches compare quickly."""
     return attack
 
 

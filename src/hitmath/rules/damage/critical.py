@@ -56,9 +56,9 @@ def _plus_maximum(dice: Expr) -> Expr:
 
 def _each_roll(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     """Change every roll that is added. Fixed numbers count once, and so do subtracted dice (ruling)."""
-    if isinstance(expr, Dice):
+    if type(expr) is Dice:
         return change(expr)
-    if isinstance(expr, Sum):
+    if type(expr) is Sum:
         return add([term if isinstance(term, int) else _each_roll(term, change) for term in expr.terms])
     if isinstance(expr, Minus) or not has_dice(expr):
         return expr

@@ -18,7 +18,6 @@ SOLID_ADAMANTINE = "solid adamantine"
 
 
 @lru_cache(maxsize=2048)
-@lru_cache(maxsize=1024)
 def facts_of(rules: Ruleset, attack: Attack, part: Part | None = None) -> Facts:
     """The line's tags, the part's own, and all that they imply."""
     tags = attack.tags

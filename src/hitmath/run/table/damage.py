@@ -8,7 +8,7 @@ from msgspec import Struct
 from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr
-from hitmath.rules.damage.blow import Outline, blow_for, needs_a_type, simply_lands
+from hitmath.rules.damage.blow import Outline, blow_for, dice_for, needs_a_type, outline_for, simply_lands, stripped
 from hitmath.rules.damage.operations import Step, total_of
 from hitmath.rules.damage.plan import Plan
 from hitmath.rules.damage.shape import Landing
@@ -30,7 +30,7 @@ class WrittenBlow(Struct, frozen=True):
     written: tuple[str, ...]
     outline: Outline
     house_rules: tuple[str, ...]
-    """Those that changed the dice."""
+    """Those that changed the dice, as only those on critical hits can."""
 
 
 @lru_cache(maxsize=256)
@@ -44,19 +44,26 @@ def land_simply(rules: Ruleset, attacks: tuple[Attack, ...], target: Creature, r
     """The result of plain damage on bare defenses, where the rules of a turn have nothing to add. Otherwise None."""
     if len(attacks) > 1 or target.hp is not None or target.states or target.temp_hp or target.nonlethal:
         return None
-    if not (found := _simple_blow(rules, target.defenses, attacks[0])):
+    attack = attacks[0]
+    if attack.count > 1 or attack.to_hit is not None:
         return None
-    guard, blow = found
-    faces: list[list[int]] = [[] for _ in blow.dice]
-    return work_out(guard, _PLAIN_HIT, blow, list(map(roller.roll, blow.dice, faces)), faces)[0]
+    if not (found := _simple_outline(rules, target.defenses, stripped(attack))):
+        return None
+    guard, outline = found
+    dice = dice_for(rules, attack, outline)
+    written, rolled, faces = [], [], []
+    for expr in dice:
+        own: list[int] = []
+        faces.append(own)
+        rolled.append(roller.roll(expr, own))
+        written.append(str(expr))
+    return work_out(guard, _PLAIN_HIT, WrittenBlow(dice, tuple(written), outline, ()), rolled, faces)[0]
 
 
 @lru_cache(maxsize=256)
-def _simple_blow(rules: Ruleset, defenses: str, attack: Attack) -> tuple[Guard, WrittenBlow] | None:
+def _simple_outline(rules: Ruleset, defenses: str, bare: Attack) -> tuple[Guard, Outline] | None:
     guard = sheet_for(rules, defenses).guard(FRESH)
-    if not simply_lands(rules, guard, attack):
-        return None
-    return guard, written_blow.__wrapped__(rules, guard, attack, _PLAIN_HIT)
+    return (guard, outline_for(rules, guard, bare, _PLAIN_HIT)) if simply_lands(rules, guard, bare) else None
 
 
 def work_out(
@@ -65,15 +72,13 @@ def work_out(
     """The result before hit points, the plan that gave it, and the plan's final amounts."""
     outline = blow.outline
     plan = outline.readings[0].worst(rolled)
-    steps = []
-    for slot, amount, written, dice in zip(plan.feeds, rolled, blow.written, faces):  # noqa: B905 - the hottest path
-        steps.append(Step("roll", slot.label, amount, written, dice))
+    steps, total = [], 0
+    by_type: dict[str, int] = {}
+    for place, slot in enumerate(plan.feeds):
+        steps.append(Step("roll", slot.label, rolled[place], blow.written[place], faces[place]))
+        by_type[slot.label] = 0
     steps += plan.rows
     amounts = plan.run(rolled, steps)
-    total = 0
-    by_type: dict[str, int] = {}
-    for slot in plan.feeds:
-        by_type[slot.label] = 0
     for slot in plan.damage:
         by_type[slot.label] += amounts[slot.at]
         total += amounts[slot.at]

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
-from math import prod
+from math import floor, prod
 
 from msgspec import Struct
 
@@ -37,22 +37,22 @@ class Roller:
     def draw(self, count: int, sides: int) -> list[int]:
         random, faces = self.random, []
         for _ in range(count):
-            faces.append(int(random() * sides) + 1)
+            faces.append(floor(random() * sides) + 1)
         return faces
 
     def roll(self, expr: Expr, faces: list[int]) -> int:
         """Return the result, and add each face that was rolled to `faces`."""
-        if isinstance(expr, Dice):
+        if type(expr) is Dice:
             changed = expr.rerolls or expr.explode or expr.keep or expr.counts
             if changed or expr.least is not None or expr.most is not None:
                 return total_of_dice(self.fall(expr, faces))
             drawn = self.draw(expr.count, expr.sides)
             faces += drawn
             return sum(drawn)
-        if isinstance(expr, Sum):
+        if type(expr) is Sum:
             total = 0
             for term in expr.terms:
-                total += term if isinstance(term, int) else self.roll(term, faces)
+                total += term if type(term) is int else self.roll(term, faces)
             return total
         if isinstance(expr, int):
             return expr
