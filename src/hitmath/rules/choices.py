@@ -1,5 +1,7 @@
 """The choices that a target has against a hit, when nobody is there to make each one."""
 
+from functools import lru_cache
+
 from hitmath.rules.checks import LEGENDARY
 from hitmath.rules.guard import Guard
 from hitmath.rules.reactions import DODGE
@@ -8,6 +10,7 @@ UNBIDDEN = frozenset((LEGENDARY,))
 """These cost no reaction, so a target that is left to itself spends them as soon as it can."""
 
 
+@lru_cache(maxsize=4096)
 def answers_saves(guard: Guard) -> bool:
     """Whether one attacker's save can spend something that another's would have met."""
     return any(map(guard.has, (*UNBIDDEN, "save reroll", "save boost")))

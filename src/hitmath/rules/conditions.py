@@ -36,6 +36,7 @@ Conditions: TypeAlias = Mapping[str, Condition]
 INCAPACITATED, UNCONSCIOUS, PRONE, HELPLESS = "incapacitated", "unconscious", "prone", "helpless"
 CONCENTRATING, RAGING, EXHAUSTION = "concentrating", "raging", "exhaustion"
 BLINDED, INVISIBLE, DEAD, BLOODIED = "blinded", "invisible", "dead", "bloodied"
+ANTIMAGIC = "antimagic"
 ZERO_HP, FALLEN = "zero hp", "fallen"
 """An effect that drops its target with no damage, and the state of one that has dropped and lives."""
 GRAPPLED, COVER = "grappled", ("cover", "half cover", "three-quarters cover")
@@ -50,7 +51,7 @@ _EXPOSED = "incapacitated; attacked with advantage; fails saves (str and dex)"
 _RAGE = "resistance (bludgeoning, piercing and slashing) [rage]"
 _LEVELS = range(1, DEADLY_EXHAUSTION)
 
-_EVERYWHERE = dict.fromkeys(("antimagic", BLOODIED, "burning", "charmed", "deafened", "grappled"), Condition()) | {
+_EVERYWHERE = dict.fromkeys((ANTIMAGIC, BLOODIED, "burning", "charmed", "deafened", "grappled"), Condition()) | {
     "bleed": Condition(only_worst=True, cured=True),
     CONCENTRATING: Condition(ended_by=(INCAPACITATED,), lost="concentration-lost"),
 }

@@ -13,11 +13,11 @@ from hitmath.model.traits import TRAITS
 from hitmath.model.words import STATES
 from hitmath.rules import outlook
 from hitmath.rules.choices import policy
-from hitmath.rules.conditions import CONCENTRATING, UNCONSCIOUS
+from hitmath.rules.conditions import ANTIMAGIC, CONCENTRATING, UNCONSCIOUS
 from hitmath.rules.damage.facts import DEFAULTED, Facts, covers, facts_of, overcome_by, reach_of
 from hitmath.rules.damage.shape import FORTITUDE
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.guard import Guard
+from hitmath.rules.guard import ARITHMETIC, Guard
 from hitmath.rules.reactions import DODGE
 from hitmath.rules.sheet import Sheet, sheet_of
 from hitmath.rules.sides import restores
@@ -173,12 +173,14 @@ def narrowed_defense(rules: Ruleset, defense: Defense, interests: Interests) -> 
 def _gains_states(sheet: Sheet, interests: Interests) -> bool:
     """Whether a target that starts with no states can come by one, other than by falling."""
     own = sheet.guard(FRESH).defenses
-    return interests.brings_states or any(one.effect or one.damage or one.kind == "condition" for one in own)
+    if interests.brings_states or any(ANTIMAGIC in one.conditions for one in sheet.defenses):
+        return True
+    return any(one.effect or one.damage or one.kind == "condition" for one in own)
 
 
 def _are_told(rules: Ruleset, states: tuple[str, ...]) -> bool:
     """Whether there are some, and all are like `sunlight`: no rule sets them, so a caller or an effect must."""
-    return bool(states) and not any(name in STATES or name in rules.conditions for name in states)
+    return bool(states) and not any(name in STATES or name in rules.conditions for name in set(states) - {ANTIMAGIC})
 
 
 @lru_cache(maxsize=8192)
@@ -200,6 +202,17 @@ def for_figures(sheet: Sheet, interests: Interests) -> Sheet:
         if left := types if kind == "immunity" else types - held.get("immunity", set()):
             kept.append(Defense(kind, covers=tuple(sorted(left))))
     return sheet_of(rules, tuple(kept), sheet.character, sheet.overruled)
+
+
+@lru_cache(maxsize=8192)
+def outlasts(sheet: Sheet, interests: Interests) -> bool:
+    """Whether this build can neither stop its regeneration nor slay it in another way. It starts with no states."""
+    if sheet.character or sheet.overruled or interests.brings_states or not interests.parts:
+        return False
+    traits = [one for one in narrowed(sheet, interests).defenses if one.kind not in ARITHMETIC]
+    if len(traits) != 1 or traits[0].only_if or traits[0].unless or _may_stop(traits[0], interests):
+        return False
+    return outlook.needs_its_hit_points_in_damage(sheet, FRESH)
 
 
 def _may_stop(regeneration: Defense, interests: Interests) -> bool:

@@ -13,7 +13,16 @@ from hitmath.model.traits import TRAITS
 from hitmath.rules import dying
 from hitmath.rules.body import Body
 from hitmath.rules.choices import answers_saves
-from hitmath.rules.conditions import CONCENTRATING, DEAD, FALLEN, HELD_FAST, UNCONSCIOUS, ZERO_HP, exhaustion_level
+from hitmath.rules.conditions import (
+    ANTIMAGIC,
+    CONCENTRATING,
+    DEAD,
+    FALLEN,
+    HELD_FAST,
+    UNCONSCIOUS,
+    ZERO_HP,
+    exhaustion_level,
+)
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEXING
@@ -50,7 +59,7 @@ def shows(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
     guard = guard_from(rules, [effect])
     enders = [name for condition in rules.conditions.values() for name in condition.ended_by]
     enders += [name for name, condition in rules.conditions.items() if condition.only_worst]
-    is_asked_about = not guard.states.isdisjoint((*named, *enders, *HELD_FAST, "antimagic"))
+    is_asked_about = not guard.states.isdisjoint((*named, *enders, *HELD_FAST, ANTIMAGIC))
     if is_asked_about or exhaustion_level(effect.name) or effect.deepens:
         return True
     unseen = _PRIVATE if _runs_its_course(effect.lasts) and not effect.stacks else _HARMLESS
@@ -80,6 +89,7 @@ def without_idle_states(sheet: Sheet, status: Status, named: set[str]) -> Status
     return replace(status, effects=tuple([effect for effect in status.effects if effect.name != CONCENTRATING]))
 
 
+@lru_cache(maxsize=4096)
 def is_restless(sheet: Sheet, status: Status) -> bool:
     """Whether chance has a part in its own turns, or its wounds in its states or its saves."""
     guard = sheet.guard(status)
@@ -131,9 +141,9 @@ def is_out(sheet: Sheet, status: Status) -> bool:
 
 def is_fed(sheet: Sheet, status: Status, attacks: Iterable[Attack]) -> bool:
     """Whether these attacks can bring a fallen monster back, by dealing damage that it absorbs."""
-    absorbed = {word for defense in sheet.guard(status).all("absorption") for word in defense.covers}
-    if sheet.character or not absorbed:
+    if sheet.character or not (absorptions := sheet.guard(status).all("absorption")):
         return False
+    absorbed = {word for defense in absorptions for word in defense.covers}
     types = absorbed.union(*[sheet.rules.words.groups.get(word, ()) for word in absorbed])
     return any(types.intersection(part.types) for one in attacks for damage in one.damage for part in damage.parts)
 
@@ -183,11 +193,13 @@ def falls_for_good(sheet: Sheet, status: Status) -> bool:
     return only_heals and sheet.rules.regeneration == "stoppable" and needs_its_hit_points_in_damage(sheet, status)
 
 
+@lru_cache(maxsize=4096)
 def can_be_stopped(sheet: Sheet, status: Status) -> bool:
     """Whether a hit could stop its regeneration."""
     return any(one.kind == "regeneration" and one.overcome for one in sheet.everything(status))
 
 
+@lru_cache(maxsize=4096)
 def needs_its_hit_points_in_damage(sheet: Sheet, status: Status) -> bool:
     """Whether it is safe from any wounds that add up to less than its hit points."""
     return status.depth == "up" and not status.dead and not dying.forces_massive_save(sheet.rules, sheet.guard(status))

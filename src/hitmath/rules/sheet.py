@@ -11,7 +11,7 @@ from hitmath import limits
 from hitmath.errors import HitmathError, LimitError, NotationError, listed, quote, suggest
 from hitmath.model.defense import NOTES, Defense
 from hitmath.model.words import DEADLY_EXHAUSTION, STATES
-from hitmath.rules.conditions import DEAD, EXHAUSTION, UNCONSCIOUS, ZERO_HP, exhaustion_level
+from hitmath.rules.conditions import ANTIMAGIC, DEAD, EXHAUSTION, UNCONSCIOUS, ZERO_HP, exhaustion_level
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.guard import Guard, guard_of, immunities
 from hitmath.rules.status import Status
@@ -165,7 +165,7 @@ def _unpacked(rules: Ruleset, defenses: tuple[Defense, ...]) -> Iterator[Defense
 
 def _why_off(defense: Defense, states: set[str]) -> str:
     # Ruling: antimagic switches off what is supernatural.
-    for state in (*defense.unless, "antimagic") if defense.supernatural else defense.unless:
+    for state in (*defense.unless, ANTIMAGIC) if defense.supernatural else defense.unless:
         if state in states:
             return f"the state {quote(state)} is set"
     if defense.only_if and states.isdisjoint(defense.only_if):

@@ -13,7 +13,7 @@ from hitmath import limits
 from hitmath.errors import LimitError
 from hitmath.model.creature import Creature
 from hitmath.rules import outlook
-from hitmath.rules.body import Change
+from hitmath.rules.body import Change, Hurt
 from hitmath.rules.choices import policy
 from hitmath.rules.scene import Due, Fact, Roll, Scene
 from hitmath.rules.sheet import Sheet
@@ -94,8 +94,14 @@ def paths_of(cast: Cast, phase: Phase, pair: Pair) -> list[Path]:
 
 
 @lru_cache(maxsize=16_384)
-def paths_after(cast: Cast, strike: Strike, dealt: Dealt, pair: Pair) -> list[Path]:
-    return _every_path(cast, pair, lambda scene: land(scene, strike, dealt))
+def paths_after(cast: Cast, strike: Strike, dealt: Dealt, pair: Pair, harmless: bool = False) -> list[Path]:
+    """A strike that is known to be `harmless` leaves the target's wounds as deep as they were."""
+    paths = _every_path(cast, pair, lambda scene: land(scene, strike, dealt))
+    return [path for path in paths if not (harmless and _deepens(path, pair.target.depth))]
+
+
+def _deepens(path: Path, depth: Depth) -> bool:
+    return bool(path.wounds) and isinstance(path.wounds[0].question, Hurt) and path.wounds[0].answer != depth
 
 
 @lru_cache(maxsize=16_384)

@@ -11,7 +11,7 @@ from hitmath.model.attack import Attack, Part
 from hitmath.model.dice import Expr, Keep, Pool, bounds
 from hitmath.rules.damage.critical import critical, weapon_part
 from hitmath.rules.damage.facts import describe, facts_of, unstated
-from hitmath.rules.damage.plan import Plan, plan_for
+from hitmath.rules.damage.plan import Plan, arithmetic_of, plan_for
 from hitmath.rules.damage.shape import BEST_OF, CAN_FALL_SHORT, Landing, Shaper, all_verdicts, lands
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.guard import Guard
@@ -24,6 +24,9 @@ class TypeReading(Struct, frozen=True):
 
     def harm(self, rolled: Sequence[int]) -> list[int]:
         return max([plan.harm(plan.run(rolled)) for plan in self.plans])
+
+    def works_like(self, other: "TypeReading") -> bool:
+        return list(map(arithmetic_of, self.plans)) == list(map(arithmetic_of, other.plans))
 
     def worst(self, rolled: Sequence[int]) -> Plan:
         if len(self.plans) == 1:
@@ -70,9 +73,11 @@ class Outline(Struct, frozen=True, eq=False):
 
     def decided(self, samples: Iterable[Sequence[int]]) -> list[str]:
         """A sentence on the defaults that change the result for any of these rolls."""
-        idle = list(dict.fromkeys(self.doubts.values()))
-        for rolled in samples:
-            harm = self.readings[0].harm(rolled)
+        idle, own = list(dict.fromkeys(self.doubts.values())), self.readings[0]
+        for number, rolled in enumerate(samples):
+            if number == 1 and all(other.works_like(own) for one in idle for other in one.readings):
+                break
+            harm = own.harm(rolled)
             if not (idle := [one for one in idle if all(other.harm(rolled) == harm for other in one.readings)]):
                 break
         words = [quote(word) for word, doubt in self.doubts.items() if doubt not in idle]

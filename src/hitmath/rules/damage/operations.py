@@ -10,6 +10,7 @@ from math import gcd
 from typing import Any, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Amount: TypeAlias = Any
 
@@ -75,14 +76,18 @@ class Step(Struct, frozen=True, omit_defaults=True):
 Trace: TypeAlias = list[Step] | None
 
 
-class Slot(Struct, frozen=True):
+class Slot(Struct, frozen=True, gc=False):
     """A place in the list of amounts, and the type that it is shown under."""
 
     at: int
     label: str
 
 
-class Operation(Struct, frozen=True):
+def unlabelled(slots: Iterable[Slot]) -> tuple[Slot, ...]:
+    return tuple([Slot(slot.at, "") for slot in slots])
+
+
+class Operation(Struct, frozen=True, gc=False):
     """One rule acting on some of a hit's amounts. With a trace, it also writes down what it changed."""
 
     rule: str
@@ -95,6 +100,10 @@ class Operation(Struct, frozen=True):
     def touches(self) -> set[int]:
         """The amounts that it reads or writes, which odds must treat together."""
         return {slot.at for slot in self.slots}
+
+    def unworded(self) -> "Operation":
+        """Those that do the same arithmetic are then equal, whatever the defense and the type."""
+        return replace(self, rule="", detail="", slots=unlabelled(self.slots))
 
     def period(self) -> int:
         """Each so much more damage adds the same to its result, whatever came before. 0 if there is no such amount."""

@@ -68,6 +68,14 @@ class Plan(Struct, frozen=True, eq=False):
 
 
 @lru_cache(maxsize=4096)
+def arithmetic_of(plan: Plan) -> object:
+    """Plans for which this is equal do the same harm with any roll."""
+    read = plan.feeds, plan.damage, plan.nonlethal, plan.healing, plan.stops_regeneration + plan.radiant
+    operations = [operation.unworded() for operation in plan.operations + plan.closing]
+    return plan.start, operations, [[slot.at for slot in slots] for slots in read]
+
+
+@lru_cache(maxsize=4096)
 def plan_for(rules: Ruleset, guard: Guard, shape: Shape) -> Plan:
     return _Planner(rules, guard, shape).plan()
 

@@ -42,7 +42,7 @@ class Landing(Struct, frozen=True, cache_hash=True):
     """It is no critical hit only because the target is immune, and its `on crit` dice still land."""
 
 
-class Source(Struct, frozen=True):
+class Source(Struct, frozen=True, cache_hash=True, gc=False):
     """What a plan needs to know of a part. Parts that are alike in all of this are added up at once."""
 
     type: str
@@ -61,7 +61,7 @@ class Source(Struct, frozen=True):
     facts: Facts
 
 
-class Shape(Struct, frozen=True):
+class Shape(Struct, frozen=True, cache_hash=True, gc=False):
     """A hit without its dice."""
 
     sources: tuple[Source, ...]
@@ -90,7 +90,7 @@ def lands(attack: Attack, place: int, landing: Landing) -> bool:
     return not attack.save and place not in landing.spent and (critical or "crit" not in when)
 
 
-class _Landed(Struct, frozen=True):
+class _Landed(Struct, frozen=True, gc=False):
     damage: Damage
     part: Part
     saved: bool | None

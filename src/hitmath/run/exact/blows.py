@@ -11,7 +11,17 @@ from hitmath.model.attack import Attack
 from hitmath.model.dice import Expr, add, split_number
 from hitmath.model.effect import Effect
 from hitmath.rules.damage.blow import Blow, Outline, blow_for, needs_a_type
-from hitmath.rules.damage.operations import Amount, Choice, NeedsWound, Operation, Slot, precedes, run_all, total_of
+from hitmath.rules.damage.operations import (
+    Amount,
+    Choice,
+    NeedsWound,
+    Operation,
+    Slot,
+    precedes,
+    run_all,
+    total_of,
+    unlabelled,
+)
 from hitmath.rules.damage.plan import Plan
 from hitmath.rules.damage.shape import Landing
 from hitmath.rules.editions import Ruleset
@@ -236,9 +246,9 @@ def _layout(plan: Plan, marks: tuple[Mark, ...]) -> _Layout:
         own = [(mark.is_amount, _among(places, mark.slots(plan))) for mark in marks]
         watched = tuple(own) if any(slots for _, slots in own) else ()
         steps = _steps(operations) + len(watched)
-        return _Group(start, (*feeds,), (*operations,), _among(places, counted), watched, steps), (
-            *map(tuple, feeds.values()),
-        )
+        unworded = tuple([operation.unworded() for operation in operations])
+        fed = _Group(start, tuple(feeds), unworded, _among(places, counted), watched, steps)
+        return fed, tuple(map(tuple, feeds.values()))
 
     # A rule on the whole hit needs only its total, unless it spares a part or its parts are read afterwards.
     spares = any(row.detail == operation.detail for row in plan.rows for operation in plan.closing)
@@ -253,7 +263,7 @@ def _layout(plan: Plan, marks: tuple[Mark, ...]) -> _Layout:
 
 def _among(places: set[int], slots: Iterable[Slot]) -> tuple[Slot, ...]:
     """Without their labels, so that damage of any type can share a group."""
-    return tuple([Slot(slot.at, "") for slot in slots if slot.at in places])
+    return unlabelled([slot for slot in slots if slot.at in places])
 
 
 @lru_cache(maxsize=4096)

@@ -8,11 +8,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from hitmath.model.creature import Creature
-from hitmath.rules.body import Body, Harm
+from hitmath.rules.body import NO_HARM, Body, Harm
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.scene import Die, Fact, Roll
 from hitmath.run.exact.dice import DiceOdds
 from hitmath.run.exact.distribution import Work
+
+UNFOLLOWED = Body(0)
+"""For a question that does not read hit points."""
 
 
 def chance_of(question: Roll | Fact, answer: Any, creature: Creature, harm: Harm, body: Body) -> Amount:
@@ -24,6 +27,12 @@ def chance_of(question: Roll | Fact, answer: Any, creature: Creature, harm: Harm
         return _chances(question, lead).get(answer, 0.0)
     lowest, chances = _by_lead(question, answer)
     return chances.take(lead - lowest, mode="clip")
+
+
+def results_of(roll: Roll, creature: Creature) -> dict[Any, float]:
+    """The chance of each result of a roll that comes before any damage."""
+    own, need = roll.numbers(creature, NO_HARM, UNFOLLOWED)
+    return _chances(roll, own - need)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Wounds as a `Dist` over minus the target's hit points, so that damage adds on, for as long as those say it all."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -62,18 +63,24 @@ class Falls(Struct, frozen=True, gc=False):
         return fallen, over
 
 
+@lru_cache(maxsize=256)
+def _ranges_of(rules: Ruleset, constitution: int | None) -> dict[Depth, tuple[int, int]]:
+    way, creature = WAYS[rules.dying], Creature(constitution=constitution)
+    dead_at = way.dead_at(creature)
+    starts = sorted({0, 1, -dead_at} if dead_at > way.lowest else {0})
+    ranges: dict[Depth, tuple[int, int]] = {"up": (-_FAR, -1)}
+    for first, end in zip(starts, [*starts[1:], _FAR], strict=True):
+        depth = arrival.depth_of(rules, creature, Body(-first))
+        ranges[depth] = ranges.get(depth, (first,))[0], end - 1
+    return ranges
+
+
 class Ladder:
     """The depths of one target's wounds, each as a range of values."""
 
     def __init__(self, rules: Ruleset, creature: Creature, work: Work, known: Known) -> None:
         self.creature, self.work, self._known = creature, work, known
-        way = WAYS[rules.dying]
-        dead_at = way.dead_at(creature)
-        starts = sorted({0, 1, -dead_at} if dead_at > way.lowest else {0})
-        self._ranges: dict[Depth, tuple[int, int]] = {"up": (-_FAR, -1)}
-        for first, end in zip(starts, [*starts[1:], _FAR], strict=True):
-            depth = arrival.depth_of(rules, creature, Body(-first))
-            self._ranges[depth] = self._ranges.get(depth, (first,))[0], end - 1
+        self._ranges = _ranges_of(rules, creature.constitution)
 
     def rungs(self, branches: list[Branch], is_over: Callable[[State], bool]) -> list[Rung]:
         """Without the branches to a depth that hit points alone never give."""

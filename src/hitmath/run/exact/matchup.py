@@ -1,8 +1,9 @@
 """One attacker against one target: the rules' paths, weighed by their chances and joined with their damage."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import repeat
+from operator import mul
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -21,7 +22,7 @@ from hitmath.rules.strikes import Dealt, Strike, harm_of
 from hitmath.rules.turn import DEAL_DUE, Step
 from hitmath.run.branches import TARGET, Answer, Cast, Note, Pair, Path, certain_end, for_aiming, paths_after, paths_of
 from hitmath.run.exact.blows import NOTHING_MORE, BlowOdds, More, Share, Watch
-from hitmath.run.exact.chances import chance_of
+from hitmath.run.exact.chances import UNFOLLOWED, chance_of, results_of
 from hitmath.run.exact.distribution import CALL, NOTHING, Dist, mix, stacked, weighted
 
 State: TypeAlias = tuple[Pair, Body | None]
@@ -33,7 +34,6 @@ _Wounded: TypeAlias = tuple[Body | None, Dist]
 _Carrier = TypeVar("_Carrier")
 
 _NO_DAMAGE = [Share(Dealt(), NOTHING_MORE, NOTHING)]
-_UNFOLLOWED = Body(0)
 _DUE = Step(DEAL_DUE)
 
 
@@ -55,7 +55,7 @@ class Matchup:
     def __init__(self, cast: Cast, attacker: Creature, target: Creature, odds: BlowOdds, watch: Watch) -> None:
         self.cast, self.odds, self.watch, self.work = cast, odds, watch, odds.dice.work
         self.aiming = for_aiming(cast)
-        self.creatures = {cast.who: attacker, TARGET: target}
+        self.attacker, self.target = attacker, target
         self.blows: dict[tuple[int, Guard, Attack, Landing], tuple[Blow, list[Share]]] = {}
         """By the victim, and by what the blow is made of."""
         self.notes: dict[Note | Roll, None] = {}
@@ -80,7 +80,7 @@ class Matchup:
             yield ((path.after, body), path.wounds, NOTHING_MORE, ()), NOTHING
             return
         for dealt, more, damage in self._shares(strike, strike.due.attack if strike.due else strike.dealing(attack)):  # type: ignore[arg-type]
-            afterwards = paths_after(self.cast, strike, dealt, path.after)
+            afterwards = paths_after(self.cast, strike, dealt, path.after, damage is NOTHING and more is NOTHING_MORE)
             self.work.spend(CALL * len(afterwards))
             for end in afterwards:
                 if strike.victim != TARGET:
@@ -90,7 +90,7 @@ class Matchup:
                     continue
                 share = damage
                 if end.others:
-                    chance, _ = self.weigh(end, self.creatures, harm_of(damage.values, *more), body)
+                    chance, _ = self.weigh(end, self.target, harm_of(damage.values, *more), body)
                     if not (share := damage.times(chance).trimmed()):
                         continue
                 if end.said:
@@ -103,7 +103,7 @@ class Matchup:
             self.work.spend(3 * CALL * len(damage.p))
             found = self._wounded[key] = []
             for amount, share in enumerate(damage.p.tolist(), damage.low):
-                chance, after = self.weigh(end, self.creatures, harm_of(amount, *more), body)
+                chance, after = self.weigh(end, self.target, harm_of(amount, *more), body)
                 if chance and share:
                     found.append((after, NOTHING.times(share * chance)))
         return found
@@ -123,21 +123,19 @@ class Matchup:
             found = self.blows[key] = self.odds.of(self.cast.target.rules, guard, attack, landing, watch)
         return found[1]
 
-    def weigh(
-        self, path: Path, creatures: dict[int, Creature], harm: Harm, body: Body | None
-    ) -> tuple[Any, Body | None]:
+    def weigh(self, path: Path, target: Creature, harm: Harm, body: Body | None) -> tuple[Any, Body | None]:
         """The chance of a path's answers, but for those about the target's hit points; and the attacker's after it."""
-        chance = 1.0
+        chances = []
         for asked in path.others:
-            question, who = asked.question, asked.who
+            question = asked.question
+            creature, own = (target, None) if asked.who == TARGET else (self.attacker, body)
             if not isinstance(question, Change):
-                own = _UNFOLLOWED if who == TARGET or body is None else body
-                chance = chance * chance_of(question, asked.answer, creatures[who], harm, own)
-            elif body is not None:
-                body = question.apply(creatures[who], body, harm)
-                if depth_of(self.cast.target.rules, creatures[who], body) != asked.answer:
+                chances.append(chance_of(question, asked.answer, creature, harm, own or UNFOLLOWED))
+            elif own:
+                body = question.apply(creature, own, harm)
+                if depth_of(self.cast.target.rules, creature, body) != asked.answer:
                     return 0.0, body
-        return chance, body
+        return reduce(mul, chances) if chances else 1.0, body
 
     def heed(self, path: Path) -> None:
         self.notes.update(dict.fromkeys(path.said))
@@ -152,27 +150,34 @@ class Bout:
     """A matchup against some targets' ACs and saves. With several targets, each is a column of every distribution."""
 
     def __init__(self, matchup: Matchup, targets: Sequence[Creature]) -> None:
-        self.matchup, self.work, self.cast = matchup, matchup.work, matchup.cast
-        self.creatures = [matchup.creatures | {TARGET: target} for target in targets]
+        self.matchup, self.work, self.cast, self.targets = matchup, matchup.work, matchup.cast, targets
+        self._results: dict[Roll, list[dict[Any, float]]] = {}
         self.taken: list[tuple[Step, Path, list[float]]] = []
         """The paths that have a chance, each with its step and that chance against each target."""
         self._branches: dict[tuple[int, State], list[Branch]] = {}
         """By the ids of steps, which their callers keep alive."""
 
     def weighed(self, step: Step, state: State) -> tuple[list[Path], list[list[float]], list[Body | None]]:
-        paths, chances, bodies, weigh = [], [], [], self.matchup.weigh
+        paths, chances, bodies = [], [], []
         found = paths_of(self.matchup.aiming if step.attack else self.cast, step.phase, state[0])
-        self.work.spend(CALL * (len(found) + 1) * (len(self.creatures) + 1))
+        self.work.spend(CALL * (len(found) + 1) * (len(self.targets) + 1))
         for path in found:
-            each = []
-            for creatures in self.creatures:
-                chance, body = weigh(path, creatures, NO_HARM, state[1])
-                each.append(chance)
+            each, body = self._weigh(path, state[1])
             if any(each):
                 paths.append(path)
                 chances.append(each)
                 bodies.append(body)
         return paths, chances, bodies
+
+    def _weigh(self, path: Path, body: Body | None) -> tuple[list[float], Body | None]:
+        """Its chance against each target. Most paths hang on one roll, which they share."""
+        if len(path.others) != 1 or (asked := path.others[0]).who != TARGET or not isinstance(asked.question, Roll):
+            weighed = [self.matchup.weigh(path, target, NO_HARM, body) for target in self.targets]
+            return [chance for chance, _ in weighed], weighed[0][1]
+        roll, answer = asked.question, asked.answer
+        if (results := self._results.get(roll)) is None:
+            results = self._results[roll] = [results_of(roll, target) for target in self.targets]
+        return [one.get(answer, 0.0) for one in results], body
 
     def branches(self, step: Step, state: State) -> list[Branch]:
         found = self._branches.get((id(step), state))
@@ -181,7 +186,7 @@ class Bout:
         elif found is None:
             paths, chances, bodies = self.weighed(step, state)
             self.taken += zip(repeat(step), paths, chances)
-            weights = np.array(chances if len(self.creatures) > 1 else [each[0] for each in chances], float)
+            weights = np.array(chances if len(self.targets) > 1 else [each[0] for each in chances], float)
             ways = self.matchup.ways(step, state, tuple(paths), bodies)
             found = self._branches[id(step), state] = [
                 Branch(way.state, way.wounds, way.more, way.met, weighted(way.damage, weights)) for way in ways

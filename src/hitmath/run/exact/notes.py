@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from hitmath.model.attack import Attack
-from hitmath.model.creature import Creature
 from hitmath.model.dice import bounds
 from hitmath.rules import dying, outlook
 from hitmath.rules.aiming import switched_off
@@ -79,15 +78,12 @@ def said_in(bout: Bout, quoted: Sheet | None = None) -> Said:
 
 def bout_notes(bout: Bout, said: Said, column: int = 0) -> Iterator[str]:
     """What was said on the paths that have a chance against one target, and what their rolls took for granted."""
-    return _sentences([*[one for one, each in said if each[column]], *bout.matchup.notes], bout.creatures[column])
-
-
-def _sentences(said: Iterable[Note | Roll], creatures: dict[int, Creature]) -> Iterator[str]:
-    for one in said:
+    for one in (*[one for one, each in said if each[column]], *bout.matchup.notes):
+        creature, whose = (bout.targets[column], "target") if one.who == TARGET else (bout.matchup.attacker, "attacker")
         if isinstance(one, Roll):
-            if sentence := one.assumed(creatures[one.who], "target" if one.who == TARGET else "attacker"):
+            if sentence := one.assumed(creature, whose):
                 yield sentence
-        elif not one.lacking or getattr(creatures[one.who], one.lacking) is None:
+        elif not one.lacking or getattr(creature, one.lacking) is None:
             yield one.text
 
 

@@ -15,12 +15,13 @@ from hitmath.model.effect import Effect
 from hitmath.rules import arrival, outlook, turn
 from hitmath.rules.body import Body
 from hitmath.rules.choices import UNBIDDEN, answers_saves
+from hitmath.rules.dying import cannot_die
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.lines import CONDITIONAL, Line, lines_of
-from hitmath.rules.narrowing import Interests, interests_of
+from hitmath.rules.narrowing import Interests, interests_of, outlasts
 from hitmath.rules.scene import Scene
 from hitmath.rules.sheet import Sheet
-from hitmath.rules.status import Status
+from hitmath.rules.status import FRESH, Status
 from hitmath.rules.turn import Phase, Step
 from hitmath.run.branches import TARGET, cast_of
 from hitmath.run.exact.blows import BlowOdds, Watch
@@ -162,10 +163,20 @@ class Party:
             groups.setdefault(key, []).append(attacker)
         return list(groups.values())
 
+    def cannot_kill(self, foe: Foe) -> bool:
+        """Whether that is plain with no round played."""
+        if foe.status is not FRESH or not cannot_die(self.rules, foe.sheet.guard(FRESH)) or not self.only_wounds:
+            return False
+        return self.interests is not None and outlasts(foe.sheet, self.interests)
+
     @cached_property
     def interests(self) -> Interests | None:
         guards = [one.sheet.guard(one.status) for one in self.attackers]
         return interests_of(self.rules, self.attacks, guards, any(one.body for one in self.attackers), self.choices)
+
+    @cached_property
+    def bolsters(self) -> bool:
+        return outlook.bolsters(self.attacks)
 
     @cached_property
     def only_wounds(self) -> bool:

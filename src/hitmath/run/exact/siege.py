@@ -19,7 +19,7 @@ from hitmath.run.branches import TARGET, Answer, certain_end
 from hitmath.run.exact import bodies
 from hitmath.run.exact.bodies import Bodies
 from hitmath.run.exact.chances import chance_of
-from hitmath.run.exact.distribution import CALL, NEVER, Dist, mix
+from hitmath.run.exact.distribution import CALL, NEVER, Dist, certain, mix
 from hitmath.run.exact.ladder import Falls, Known, Ladder
 from hitmath.run.exact.matchup import Bout, Branch, State, Steps
 from hitmath.run.exact.party import Foe, Party
@@ -63,16 +63,15 @@ class Siege:
         """Once a kill is likely, it is just as exact to follow only the outcomes that the target outlives."""
         self._ladder = Ladder(party.rules, foe.creature, self.work, {} if known is None else known)
         self._falls: dict[tuple[int, bool, int], Falls] = {}
-        wounds: Wounds = Dist(-self.start.hp - self.start.temp_hp, np.ones(1))
-        self._bolstered = outlook.bolsters(party.attacks)
-        if self._bolstered or self.start.nonlethal or (self.start.temp_hp and self.start.hp <= 0):
+        wounds: Wounds = certain(-self.start.hp - self.start.temp_hp)
+        if party.bolsters or self.start.nonlethal or (self.start.temp_hp and self.start.hp <= 0):
             wounds = Bodies.of(self.start, np.ones(1))
         over = self._is_out(foe.status)
         self.alive: dict[Joint, Wounds] = {} if over else {start_of(party.attackers, party.start(foe)): wounds}
         self.killed = float(over)
         self._before: dict[Joint, Wounds] = {}
         """How it stood before the last round, until `never` has looked at that."""
-        self._never = False
+        self._never = party.cannot_kill(foe)
         self.rounds = 0
 
     @property
@@ -220,7 +219,7 @@ class Siege:
             merged: dict[object, tuple[Branch, list[Bodies]]] = {}
             for branch in branches:
                 change = harm_of(branch.damage.values, *branch.more).as_change(
-                    self._bolstered or self.start.temp_hp > 0
+                    self.party.bolsters or self.start.temp_hp > 0
                 )
                 _, shares = merged.setdefault((branch.state, branch.wounds), (branch, []))
                 shares.append(Bodies.of(change, branch.damage.p))
