@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from hitmath.model.attack import Attack
 from hitmath.model.defense import NOTES, Defense
@@ -129,12 +129,29 @@ def passed_over(sheet: Sheet, interests: Interests) -> str:
 @lru_cache(maxsize=8192)
 def narrowed(sheet: Sheet, interests: Interests) -> Sheet:
     """For a target that starts with no states."""
+    if (in_play := _in_play(sheet, _of_any_type(sheet.rules, interests))) is None:
+        return sheet
+    defenses, effects = in_play
+    interests = interests if effects == interests.effects else replace(interests, effects=effects)
+    kept = [narrowed_defense(sheet.rules, defense, interests) for defense in defenses]
+    return sheet_of(sheet.rules, tuple(filter(None, kept)), sheet.character, sheet.overruled)
+
+
+@lru_cache(maxsize=1024)
+def _of_any_type(rules: Ruleset, interests: Interests) -> Interests:
+    """Most builds then have the same."""
+    return _interests(**asdict(interests) | {"types": frozenset(rules.words.types.values()), "parts": frozenset()})
+
+
+@lru_cache(maxsize=8192)
+def _in_play(sheet: Sheet, interests: Interests) -> tuple[list[Defense], frozenset[str]] | None:
+    """The defenses that could count, and the effects that they could meet. None if nothing can be ruled out."""
     rules = sheet.rules
     if any(
         one.kind in (*OVER_TIME, "each turn") and (not _are_told(rules, one.only_if) or _gains_states(sheet, interests))
         for one in sheet.defenses
     ):
-        return sheet
+        return None
     counts_down = outlook.only_counts_down(sheet)
     if rules.nonlethal != "none" or not counts_down:  # It may be hit while it is down.
         down = outlook.guard_from(rules, [Effect(UNCONSCIOUS)]).states
@@ -147,8 +164,7 @@ def narrowed(sheet: Sheet, interests: Interests) -> Sheet:
         idle.append("reactive")
     if not any(defense.cost for defense in used):
         idle += RESOURCES
-    kept = [narrowed_defense(rules, defense, interests) for defense in used if defense.kind not in idle]
-    return sheet_of(rules, tuple(filter(None, kept)), sheet.character, sheet.overruled)
+    return [one for one in used if one.kind not in idle and narrowed_defense(rules, one, interests)], interests.effects
 
 
 def narrowed_defense(rules: Ruleset, defense: Defense, interests: Interests) -> Defense | None:
@@ -161,12 +177,12 @@ def narrowed_defense(rules: Ruleset, defense: Defense, interests: Interests) -> 
     if defense.kind not in _BY_TYPE:
         return defense
     words = tuple([word for word in defense.covers if word in interests.types or word in rules.words.groups])
-    conditions = tuple([name for name in defense.conditions if name in interests.effects])
+    conditions = tuple(filter(interests.effects.__contains__, defense.conditions))
     if not conditions and (not words or any(map(interests.always.issuperset, defense.overcome))):
         return None
     if defense.source or defense.kind == "subtract":
         return defense  # `assumed` quotes it, or its wording breaks a tie.
-    ways = tuple([way for way in defense.overcome if set(way) <= interests.sometimes | interests.types])
+    ways = tuple(filter((interests.sometimes | interests.types).issuperset, defense.overcome))
     return replace(defense, covers=words, conditions=conditions, overcome=ways)
 
 

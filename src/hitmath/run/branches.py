@@ -105,14 +105,22 @@ def _deepens(path: Path, depth: Depth) -> bool:
 
 
 @lru_cache(maxsize=16_384)
+def sole_path(cast: Cast, phases: tuple[Phase, ...], pair: Pair) -> Path | None:
+    """These phases as one path, if they go only one way and deal nothing. They may still heal the target."""
+    whole = Path((), pair, None, (), (), ())
+    for phase in phases:
+        path, *others = paths_of(cast, phase, whole.after)
+        if others or path.others or path.strike or path.after.due:
+            return None
+        wounds = whole.wounds + path.wounds
+        whole = Path(wounds, path.after, None, whole.said + path.said, wounds, ())
+    return whole
+
+
 def certain_end(cast: Cast, phases: tuple[Phase, ...], pair: Pair) -> Pair | None:
     """Where these phases lead, if they ask nothing and deal nothing."""
-    for phase in phases:
-        path, *others = paths_of(cast, phase, pair)
-        if others or path.answers or path.strike or path.said or path.after.due:
-            return None
-        pair = path.after
-    return pair
+    path = sole_path(cast, phases, pair)
+    return path.after if path and not path.answers and not path.said else None
 
 
 def _every_path(cast: Cast, pair: Pair, rule: Callable[[Scene], Strike | None]) -> list[Path]:

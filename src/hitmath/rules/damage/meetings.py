@@ -1,6 +1,7 @@
 """Which defense meets which damage, with a record of each that was overcome or taken for granted."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -49,10 +50,15 @@ class Meetings:
 
     def meeting(self, kind: str, source: Source, ignores: Sequence[str] = ()) -> Defense | None:
         """The first defense of a kind that holds against the damage, flat resistances aside."""
-        holding = [d for d in self.guard.all(kind) if d.amount is None and self.meets(d, source, ignores)]
-        return holding[0] if holding else None
+        first = None
+        for defense in self.guard.all(kind):  # Each is tried, since one that is overcome gets a row.
+            if defense.amount is None and self.meets(defense, source, ignores):
+                first = first or defense
+        return first
 
     def covered(self, kind: str, sources: list[Source]) -> dict[Source, Defense]:
+        if not self.guard.has(kind):
+            return {}
         return {source: defense for source in sources if (defense := self.meeting(kind, source))}
 
     def ignored(self, source: Source, ignores: Sequence[str]) -> str:
@@ -93,11 +99,17 @@ class Meetings:
 
     def text(self, defense: Defense) -> str:
         """The defense, less the types and conditions that have nothing to do with this hit."""
-        sources, groups = self.shape.sources, self.rules.words.groups
-        covered = [w for w in defense.covers if any(s.type == w or s.type in groups.get(w, ()) for s in sources)]
-        if covered and not any(source.nonlethal or source.minimum for source in sources):
-            defense = replace(defense, covers=tuple(covered), conditions=())
-        return self.rules.named(str(defense))
+        sources = self.shape.sources
+        types = frozenset([source.type for source in sources])
+        return _text(self.rules, defense, types, any([source.nonlethal or source.minimum for source in sources]))
 
     def texts(self, defenses: dict[Source, Defense]) -> str:
         return "; ".join(dict.fromkeys(map(self.text, defenses.values())))
+
+
+@lru_cache(maxsize=4096)
+def _text(rules: Ruleset, defense: Defense, types: frozenset[str], in_full: bool) -> str:
+    covered = [word for word in defense.covers if not types.isdisjoint((word, *rules.words.groups.get(word, ())))]
+    if covered and not in_full:
+        defense = replace(defense, covers=tuple(covered), conditions=())
+    return rules.named(str(defense))

@@ -93,7 +93,7 @@ class _Planner(Meetings):
         everything = list(self.slots)
         first = [*self.minimums(), *self.floors()]
         harmful = [source for source in everything if not source.heals]
-        absorbed = self.covered("absorption", harmful) if self.guard.has("absorption") else {}
+        absorbed = self.covered("absorption", harmful)
         gained = {source: ("absorption", self.text(defense)) for source, defense in absorbed.items()}
         gained |= {source: (GAINED, source.label) for source in everything if source.heals}
         healing = [self.new_slot(0) for _ in gained]
@@ -287,7 +287,7 @@ class _Planner(Meetings):
         return replace(source, minimum=False, nonlethal=True) if self.rules.minimum == "nonlethal" else source
 
     def of(self, sources: Iterable[Source]) -> tuple[Slot, ...]:
-        return tuple([self.slots[source] for source in sources])
+        return tuple(map(self.slots.__getitem__, sources))
 
     def new_slot(self, start: int) -> Slot:
         self.start.append(start)

@@ -31,6 +31,8 @@ class TypeInHit(Struct, frozen=True):
 
 def resist(types: Sequence[TypeInHit], halve: Callable[[Amount], Amount]) -> list[Operation]:
     """Resistance and then vulnerability, as a choice only among types that compete for one pool."""
+    if all([len(kind.options) < 2 and not any([one.shared is not None for one in kind.options]) for kind in types]):
+        return [step for kind in types for step in (*_operations(kind.options, halve), *kind.vulnerability)]
     sharing = Counter([option.shared for kind in types for option in kind.options if option.shared is not None])
     pools = {shared for shared, count in sharing.items() if count > 1}
     options = [_undominated(kind.options, pools) for kind in types]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, cast, final
 
 import numpy as np
 from msgspec import Struct
@@ -28,6 +28,7 @@ _RAMP = np.arange(4096.0)
 _SHRINK = "Use fewer or smaller dice, or fewer attacks, rounds or hit points."
 
 
+@final
 class Dist(Struct, frozen=True, gc=False):
     """`p[i]` is the chance of `low + i`. The chances may add up to less than 1: a share of the outcomes.
 
@@ -57,11 +58,13 @@ class Dist(Struct, frozen=True, gc=False):
 
     def at_least(self, values: Ints, columns: Ints) -> Floats:
         """The chance of each of these values or more, each in its own column."""
-        p = self.p.reshape(len(self.p), -1)
-        from_top = np.zeros((len(p) + 1, p.shape[1]))
-        np.add.accumulate(p[::-1], out=from_top[1:])
-        rows = np.maximum(np.minimum(self.high + 1 - values, len(p)), 0)
-        return cast(Floats, from_top[rows, columns if p.shape[1] > 1 else 0])
+        size = len(self.p)
+        from_top = np.zeros((size + 1, *self.p.shape[1:]))
+        np.add.accumulate(self.p[::-1], out=from_top[1:])
+        rows = self.low + size - values
+        if self.p.ndim == 1:
+            return from_top.take(rows, mode="clip")
+        return from_top.take(np.ravel_multi_index((rows, columns), from_top.shape, "clip"))
 
     def __bool__(self) -> bool:
         return len(self.p) > 0
@@ -86,7 +89,7 @@ class Dist(Struct, frozen=True, gc=False):
 
     def capped(self, at: int) -> "Dist":
         """With all that is above a value counted as that value."""
-        if self.high <= at or not self:
+        if self.low + len(self.p) <= at + 1 or not self:
             return self
         count = max(0, at - self.low)
         p = self.p[: count + 1].copy()
@@ -195,8 +198,8 @@ class Work:
             return Dist(a.low + b.low, a.p * b.p) if m and n else NEVER
         if a.p.ndim > 1:
             return self._by_column(a, b)
-        if m * n < CALL:
-            self.spend(CALL)
+        if m * n < CALL < self.left:
+            self.left -= CALL
         else:
             check_span(m + n)
             self.spend(convolution_cost(m, n))

@@ -96,9 +96,9 @@ class Ladder:
     def hurt(self, dist: Dist, rung: Rung) -> Dist:
         """The share that a branch's damage leaves at the branch's depth."""
         damage, first, last = rung.branch.damage, rung.first, rung.last
-        self.work.spend(2 * CALL)
         near = dist.between(first - damage.high, last - damage.low) if first >= 0 else dist
-        return self.work.convolve(near, damage).between(first, last).trimmed()
+        reached = self.work.convolve(near, damage)
+        return reached if first <= reached.low <= last + 1 - len(reached.p) else reached.between(first, last).trimmed()
 
     def answered(self, share: Dist, answers: tuple[Answer, ...], absorbed: int) -> Dist:
         """The part of a share that gives these answers, with the changes among them made."""

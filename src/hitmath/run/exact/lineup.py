@@ -1,6 +1,6 @@
 """A sweep's targets, sorted into batches that a build cannot tell apart but for their numbers."""
 
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -54,6 +54,7 @@ class Batch:
         columns = list(map({own: column for column, own in enumerate(standing_for)}.__getitem__, numbers))
         self.column_of = dict(zip(self.places, columns, strict=True))
         self.columns, self.pools = np.array(columns), lineup.pools[self.places]
+        self.most_hp, self.mortal = int(self.pools.max()), self.pools.tolist()
 
 
 class Sorting(NamedTuple):
@@ -74,6 +75,7 @@ class Lineup:
         for place, (foe, one) in enumerate(zip(foes, creatures, strict=True)):
             has = one.ac is not None, one.touch_ac is not None, one.nonlethal > 0
             self._kinds.setdefault((foe.sheet, foe.status, has), []).append(place)
+        self._reacting = {sheet for sheet, _, _ in self._kinds if sheet.guard(FRESH).has("reaction")}
         self.known: Known = {}
         self._sortings: dict[Needs, Sorting] = {}
 
@@ -102,8 +104,8 @@ class Lineup:
         for (sheet, status, has), places in self._kinds.items():
             own = narrowed(sheet, interests) if interests and status is FRESH else sheet
             touched.setdefault((own, status, has), []).extend(places)
-            if interests and own is not sheet and sheet.guard(FRESH).has("reaction"):
-                sorting.reactions.extend([(place, passed_over(sheet, interests)) for place in places])
+            if interests and own is not sheet and sheet in self._reacting:
+                sorting.reactions.extend(zip(places, repeat(passed_over(sheet, interests))))
         tallied: dict[_Kind, dict[Sheets, list[int]]] = {}
         for (own, status, has), places in touched.items():
             figured = counted = own

@@ -31,7 +31,10 @@ Steps: TypeAlias = list[tuple[Step, int]]
 """Each step, and how many times in a row it is played."""
 _Wounded: TypeAlias = tuple[Body | None, Dist]
 """An attacker's hit points, and their chance as a share of no damage."""
-_Carrier = TypeVar("_Carrier")
+Carrier = TypeVar("Carrier")
+"""A share of the outcomes: a target's damage, or its wounds."""
+Land: TypeAlias = Callable[[Carrier, list["Branch"]], Iterable[tuple[State, Carrier]]]
+Merge: TypeAlias = Callable[[list[Carrier]], Carrier]
 
 _NO_DAMAGE = [Share(Dealt(), NOTHING_MORE, NOTHING)]
 _DUE = Step(DEAL_DUE)
@@ -194,19 +197,15 @@ class Bout:
         return found
 
     def play(
-        self,
-        steps: Steps,
-        states: dict[State, _Carrier],
-        land: Callable[[_Carrier, list[Branch]], Iterable[tuple[State, _Carrier]]],
-        merge: Callable[[list[_Carrier]], _Carrier],
-    ) -> dict[State, _Carrier]:
+        self, steps: Steps, states: dict[State, Carrier], land: Land[Carrier], merge: Merge[Carrier]
+    ) -> dict[State, Carrier]:
         """Each state carries its share of the outcomes through the steps, and `land` adds a step's branches to it."""
         for step, times in steps:
             for _ in range(times):
-                shares: dict[State, list[_Carrier]] = {}
+                shares: dict[State, list[Carrier]] = {}
                 now = step
                 while states:
-                    due: dict[State, list[_Carrier]] = {}
+                    due: dict[State, list[Carrier]] = {}
                     for state, carrier in states.items():
                         for after, share in land(carrier, self.branches(now, state)):
                             (due if after[0].due else shares).setdefault(after, []).append(share)

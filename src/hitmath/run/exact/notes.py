@@ -5,14 +5,12 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from hitmath.model.attack import Attack
-from hitmath.model.dice import bounds
+from hitmath.model.dice import Expr, bounds
 from hitmath.rules import dying, outlook
 from hitmath.rules.aiming import switched_off
 from hitmath.rules.damage.blow import Blow, Outline, outline_for, without_dice
-from hitmath.rules.guard import UNGUARDED
+from hitmath.rules.guard import UNGUARDED, Guard
 from hitmath.rules.scene import Roll
-from hitmath.rules.sheet import Sheet
-from hitmath.rules.status import FRESH
 from hitmath.run.branches import TARGET, Note
 from hitmath.run.exact.distribution import CALL
 from hitmath.run.exact.matchup import Bout, Matchup
@@ -34,45 +32,44 @@ def party_notes(party: Party) -> Iterator[str]:
             yield 'An attack with no roll always hits and is never critical. Add one, such as "+7 to hit".'
 
 
-def blow_notes(matchup: Matchup, quoted: Sheet | None = None) -> Iterator[str]:
-    """Call it once the matchup's blows are known. Its target may stand in for the `quoted` sheet, with no states."""
+def blow_notes(matchup: Matchup, quoted: Guard | None = None) -> list[str]:
+    """Call it once the matchup's blows are known. Its target may stand in for one with the `quoted` guard."""
     blows = []
     for (victim, _, attack, landing), (blow, _) in matchup.blows.items():
         if quoted and victim == TARGET:
             matchup.work.spend(CALL * (15 + 10 * len(quoted.defenses)))
-            outline = outline_for(quoted.rules, quoted.guard(FRESH).for_damage, without_dice(attack), landing)
-            blow = Blow(blow.dice, outline)
+            blow = Blow(blow.dice, outline_for(matchup.cast.target.rules, quoted, without_dice(attack), landing))
         blows.append((attack, blow))
     return notes_on(blows)
 
 
-def notes_on(blows: Iterable[tuple[Attack, Blow]]) -> Iterator[str]:
+def notes_on(blows: Iterable[tuple[Attack, Blow]]) -> list[str]:
+    found: list[str] = []
     decided = set()
     for attack, blow in blows:
         outline = blow.outline
-        yield from outline.assumed
-        yield from outline.plans[0].assumed
-        if outline.doubts and attack not in decided:
-            for sentence in _decided(outline, tuple(map(bounds, blow.dice))):
-                decided.add(attack)
-                yield sentence
+        found += outline.assumed + outline.plans[0].assumed
+        if outline.doubts and attack not in decided and (sentences := _decided(outline, blow.dice)):
+            decided.add(attack)
+            found += sentences
+    return found
 
 
 @lru_cache(maxsize=4096)
-def _decided(outline: Outline, spans: tuple[tuple[int, int], ...]) -> list[str]:
+def _decided(outline: Outline, dice: tuple[Expr, ...]) -> list[str]:
+    spans = list(map(bounds, dice))
     return outline.decided([high - (high - low) * step // _STEPS for low, high in spans] for step in range(_STEPS + 1))
 
 
-def said_in(bout: Bout, quoted: Sheet | None = None) -> Said:
-    """What the rules said on its paths. Its target may stand in for the `quoted` sheet, with no states."""
+def said_in(bout: Bout, quoted: Guard = UNGUARDED) -> Said:
+    """What the rules said on its paths. Its target may stand in for one with the `quoted` guard."""
     said: Said = []
-    guard = quoted.guard(FRESH) if quoted else UNGUARDED
     for step, path, chances in bout.taken:
-        if guard.off and step.attack and path.strike and path.strike.victim == TARGET:
-            off = switched_off(bout.cast.target.rules, guard, without_dice(step.attack), False)
-            said += [(Note(why, TARGET, ""), chances) for why in off]
-        if path.said:
-            said += [(one, chances) for one in path.said]
+        if quoted.off and step.attack and path.strike and path.strike.victim == TARGET:
+            for why in switched_off(bout.cast.target.rules, quoted, without_dice(step.attack), False):
+                said.append((Note(why, TARGET, ""), chances))
+        for one in path.said:
+            said.append((one, chances))
     return said
 
 
@@ -87,10 +84,11 @@ def bout_notes(bout: Bout, said: Said, column: int = 0) -> Iterator[str]:
             yield one.text
 
 
-def siege_notes(siege: Siege, quoted: Sheet | None = None) -> Iterator[str]:
+def siege_notes(siege: Siege, quoted: Guard = UNGUARDED) -> list[str]:
+    found: list[str] = []
     for bout in siege.bouts:
-        yield from bout_notes(bout, said_in(bout, quoted))
+        found += bout_notes(bout, said_in(bout, quoted))
     sheet, dead_at = siege.foe.sheet, siege.way.dead_at(siege.creature)
-    rises = siege.is_fed or dying.comes_back(sheet.rules, sheet.guard(siege.foe.status))
-    if dead_at > siege.way.lowest and rises:
-        yield f"It can rise again from below 0 HP, so only death, at {dead_at} HP, counts as a kill."
+    if dead_at > siege.way.lowest and (siege.is_fed or dying.comes_back(sheet.rules, sheet.guard(siege.foe.status))):
+        found.append(f"It can rise again from below 0 HP, so only death, at {dead_at} HP, counts as a kill.")
+    return found

@@ -12,12 +12,11 @@ from hitmath.rules.days import Day, Lull
 from hitmath.rules.status import Status
 from hitmath.run.branches import TARGET, Pair, certain_end, paths_of
 from hitmath.run.exact.distribution import CALL, NOTHING, Dist, mix
-from hitmath.run.exact.matchup import Bout, Branch, State, Steps
+from hitmath.run.exact.matchup import Bout, Branch, Carrier, Land, Merge, State, Steps
 from hitmath.run.exact.party import Attacker, Foe, Party
 
 Joint: TypeAlias = tuple[tuple[tuple[Status, Body | None], ...], Status]
 """Each attacker's status and hit points, and the target's status."""
-_Carrier = TypeVar("_Carrier")
 
 
 class Passage:
@@ -26,6 +25,7 @@ class Passage:
     def __init__(self, steps: list[turn.Step]) -> None:
         self.steps: Steps = [(step, 1) for step in steps]
         self.phases = tuple([step.phase for step in steps])
+        self.parts = [Passage([step]) for step in steps] if len(steps) > 1 else []
 
 
 @lru_cache(maxsize=1024)
@@ -49,24 +49,26 @@ def rejoined(joint: Joint, place: int, state: State) -> Joint:
     return (*sides[:place], (pair.attacker, body), *sides[place + 1 :]), pair.target
 
 
-def merged(
-    shares: Iterable[tuple[Joint, _Carrier]], merge: Callable[[list[_Carrier]], _Carrier]
-) -> dict[Joint, _Carrier]:
-    alike: dict[Joint, list[_Carrier]] = {}
+def merged(shares: Iterable[tuple[Joint, Carrier]], merge: Merge[Carrier]) -> dict[Joint, Carrier]:
+    alike: dict[Joint, list[Carrier]] = {}
     for joint, share in shares:
         alike.setdefault(joint, []).append(share)
     return {joint: merge(shares) for joint, shares in alike.items()}
 
 
 def played(
-    states: dict[Joint, _Carrier], place: int, play: Callable[[dict[State, _Carrier]], dict[State, _Carrier]]
-) -> dict[Joint, _Carrier]:
+    states: dict[Joint, Carrier], place: int, bout: Bout, steps: Steps, land: Land[Carrier], merge: Merge[Carrier]
+) -> dict[Joint, Carrier]:
     """The other attackers stay as they are, so each way that they can be is played on its own."""
-    apart: dict[object, tuple[Joint, dict[State, _Carrier]]] = {}
+    apart: dict[object, tuple[Joint, dict[State, Carrier]]] = {}
     for joint, share in states.items():
         others = joint[0][:place], joint[0][place + 1 :]
         apart.setdefault(others, (joint, {}))[1][view(joint, place)] = share
-    return {rejoined(joint, place, state): share for joint, own in apart.values() for state, share in play(own).items()}
+    after = {}
+    for joint, own in apart.values():
+        for state, share in bout.play(steps, own, land, merge).items():
+            after[rejoined(joint, place, state)] = share
+    return after
 
 
 class Group:
@@ -136,7 +138,7 @@ class Group:
             return bout.added(so_far, branches)
 
         steps = [*opening.steps, *attacker.acting, *closing.steps]
-        return played(states, place, lambda own: bout.play(steps, own, land, mix)), sum(means, 0.0)
+        return played(states, place, bout, steps, land, mix), sum(means, 0.0)
 
     def _after(self, states: dict[Joint, Dist], place: int, opens: bool) -> dict[Joint, Dist]:
         """One more turn: an attacker's, or at place -1 the target's."""
@@ -249,17 +251,19 @@ class Tally:
         return self._recurs and not self._means[rounds - 1]
 
     def _next_round(self, cap: int) -> None:
-        if self._means:
-            rounds = [group.next_round(states, cap) for group, states in zip(self.groups, self._states, strict=True)]
-            self._recurs = all(new.keys() <= old.keys() for (new, _), old in zip(rounds, self._states, strict=True))
-            self._steady = self._recurs and all(len(old) == 1 for old in self._states)
-        else:
-            rounds = [group.finish_first(states) for group, states in zip(self.groups, self._states, strict=True)]
-        self._states = [states for states, _ in rounds]
-        self._means.append(sum([mean for _, mean in rounds], 0.0 if self._means else self.mean))
+        before, self._states = self._states, []
+        total = 0.0 if self._means else self.mean
+        self._recurs = self._steady = bool(self._means)
+        for group, old in zip(self.groups, before, strict=True):
+            new, mean = group.next_round(old, cap) if self._means else group.finish_first(old)
+            self._states.append(new)
+            self._recurs = self._recurs and new.keys() <= old.keys()
+            self._steady = self._steady and self._recurs and len(old) == 1
+            total = total + mean
+        self._means.append(total)
 
     def _sum(self, groups: list[dict[Joint, Dist]], cap: int | None = None) -> Dist:
-        totals = [mix(list(states.values())) for states in groups]
-        if len(totals) == 1:
-            return totals[0]
+        if len(groups) == 1:
+            return mix([*groups[0].values()])
+        totals = [mix([*states.values()]) for states in groups]
         return reduce(self.work.convolve, totals if cap is None else [total.capped(cap) for total in totals])

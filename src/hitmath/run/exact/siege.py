@@ -15,7 +15,7 @@ from hitmath.rules.dying import WAYS
 from hitmath.rules.status import Depth, Status
 from hitmath.rules.strikes import harm_of
 from hitmath.rules.turn import Phase
-from hitmath.run.branches import TARGET, Answer, certain_end
+from hitmath.run.branches import TARGET, Answer, sole_path
 from hitmath.run.exact import bodies
 from hitmath.run.exact.bodies import Bodies
 from hitmath.run.exact.chances import chance_of
@@ -58,6 +58,8 @@ class Siege:
         self.is_fed = outlook.is_fed(foe.sheet, foe.status, party.attacks)
         self._changes: dict[int, list[_Changes]] = {}
         self._aimed: dict[int, dict[tuple[Answer, ...], list[Branch]]] = {}
+        self._idle: dict[Passage, set[Joint]] = {}
+        """The states that each is known to leave as they are."""
         self._standing: dict[int, list[Branch]] = {}
         self._counts_falls = True
         """Once a kill is likely, it is just as exact to follow only the outcomes that the target outlives."""
@@ -97,7 +99,8 @@ class Siege:
             states = self._through(self._play(states, place, attacker.acting), place, closing)
         self.alive = self._through(states, 0, passages(TARGET)[2])
         self.rounds += 1
-        standing = sum([wounds.mass for wounds in self.alive.values()]) if self.killed else 1.0
+        is_likely = self.killed >= _LIKELY
+        standing = sum([wounds.mass for wounds in self.alive.values()]) if is_likely else 1.0
         if not self._counts_falls:
             self.killed = max(self.killed, 1.0 - standing)
         if standing < _NEGLIGIBLE:
@@ -124,46 +127,43 @@ class Siege:
         return all(now.max() <= then.max() for then, now in zip(old, new, strict=True))
 
     def _through(self, states: dict[Joint, Wounds], place: int, passage: Passage) -> dict[Joint, Wounds]:
-        if (passed := self._for_certain(states, place, passage.phases)) is not None:
+        if self._idle.setdefault(passage, set()).issuperset(states):
+            return states
+        if (passed := self._for_certain(states, place, passage)) is not None:
             return passed
-        for step, times in passage.steps:
-            passed = self._for_certain(states, place, (step.phase,))
-            states = self._play(states, place, [(step, times)]) if passed is None else passed
+        if not passage.parts:
+            return self._play(states, place, passage.steps)
+        for part in passage.parts:
+            states = self._through(states, place, part)
         return states
 
-    def _for_certain(
-        self, states: dict[Joint, Wounds], place: int, phases: tuple[Phase, ...]
-    ) -> dict[Joint, Wounds] | None:
-        """None unless these phases leave all wounds as they are, and end no fight."""
-        moved, cast = {}, self.bouts[place].cast
+    def _for_certain(self, states: dict[Joint, Wounds], place: int, passage: Passage) -> dict[Joint, Wounds] | None:
+        """None unless it goes one way from each state, and ends no fight."""
+        bout, paths = self.bouts[place], []
         for joint in states:
-            pair, body = view(joint, place)
-            if (end := certain_end(cast, phases, pair)) is None or self._is_out(end.target):
+            path = sole_path(bout.cast, passage.phases, view(joint, place)[0])
+            if path is None or self._is_out(path.after.target):
                 return None
-            if end != pair:
-                moved[joint] = rejoined(joint, place, (end, body))
-        if not moved:
-            return states
-        return merged([(moved.get(joint, joint), wounds) for joint, wounds in states.items()], self._merge)
+            paths.append(path)
+        shares, idle = [], self._idle[passage]
+        for (joint, wounds), path in zip(states.items(), paths, strict=True):
+            pair, body = view(joint, place)
+            if path.said:
+                bout.matchup.heed(path)
+            if path.after == pair and not path.wounds:
+                idle.add(joint)
+                shares.append((joint, wounds))
+            else:
+                shares.append((rejoined(joint, place, (path.after, body)), self._answered(wounds, path.wounds, 0)))
+        return states if idle.issuperset(states) else merged(shares, self._merge)
 
     def _play(self, states: dict[Joint, Wounds], place: int, steps: Steps) -> dict[Joint, Wounds]:
-        return played(states, place, lambda own: self.bouts[place].play(steps, own, self._land, self._merge))
+        return played(states, place, self.bouts[place], steps, self._land, self._merge)
 
     def _land(self, wounds: Wounds, branches: list[Branch]) -> list[tuple[State, Wounds]]:
-        """Each branch lands on the share of the target that it was aimed at."""
-        if (aimed := self._aimed.get(id(branches))) is None:
-            aimed = self._aimed[id(branches)] = {}
-            for branch in branches:
-                aimed.setdefault(branch.met, []).append(branch)
-        standing = []
-        for met, alike in aimed.items():
-            if share := self._answered(wounds, met, 0) if met else wounds:
-                standing += self._land_alike(share, alike)
-        return standing
-
-    def _land_alike(self, wounds: Wounds, branches: list[Branch]) -> list[tuple[State, Wounds]]:
-        if not isinstance(wounds, Dist) or not (falls := self._falls_of(branches, wounds)):
-            return self._land_on_bodies(wounds, branches if self._counts_falls else self._outlived(branches))
+        if type(wounds) is not Dist or not (falls := self._falls_of(branches, wounds)):
+            return self._land_as_aimed(wounds, branches)
+        self.work.spend(2 * CALL * len(falls.others))
         standing, fallen = falls.of(wounds)
         for rung in falls.others:
             if rung.ends_it and not self._counts_falls:
@@ -179,6 +179,17 @@ class Siege:
             self.killed += fallen
         return standing
 
+    def _land_as_aimed(self, wounds: Wounds, branches: list[Branch]) -> list[tuple[State, Wounds]]:
+        """Each branch lands on the share of the target that it was aimed at."""
+        if (aimed := self._aimed.get(id(branches))) is None:
+            aimed = self._aimed[id(branches)] = {}
+            for branch in branches if any(one.met for one in branches) else ():
+                aimed.setdefault(branch.met, []).append(replace(branch, met=()))
+        if not aimed:
+            return self._land_on_bodies(wounds, branches if self._counts_falls else self._outlived(branches))
+        shares = [(self._answered(wounds, met, 0), alike) for met, alike in aimed.items()]
+        return [landed for share, alike in shares if share for landed in self._land(share, alike)]
+
     def _land_on_bodies(self, wounds: Wounds, branches: list[Branch]) -> list[tuple[State, Wounds]]:
         standing = []
         for state, part in self._on_bodies(wounds, branches):
@@ -189,10 +200,10 @@ class Siege:
         return standing
 
     def _falls_of(self, branches: list[Branch], dist: Dist) -> Falls | None:
-        """None if these branches need whole bodies."""
-        highest = dist.high
+        """None if these branches need whole bodies, or are not all aimed at the same."""
+        highest = dist.low + len(dist.p) - 1
         key = id(branches), dist.low < 0, highest if highest > 0 else 0
-        if (falls := self._falls.get(key)) is None and not any(one.more[0] or one.more[2] for one in branches):
+        if (falls := self._falls.get(key)) is None and not any([one.more[0] or one.more[2] or one.met for one in branches]):
             rungs = self._ladder.rungs(branches, self._is_over)
             falls = self._falls[key] = Falls(rungs) if self.start.temp_hp else self._ladder.falls(rungs, *key[1:])
         return falls
@@ -265,9 +276,9 @@ class Siege:
         return Bodies.of(Body(hp, pool - hp, absorbed=absorbed), wounds.p).where(wounds.p > 0)
 
     def _merge(self, shares: list[Wounds]) -> Wounds:
-        if len(shares) == 1 and isinstance(shares[0], Dist):
+        if len(shares) == 1 and type(shares[0]) is Dist:
             return shares[0]
-        plain = [share for share in shares if isinstance(share, Dist)]
+        plain = [share for share in shares if type(share) is Dist]
         if len(plain) == len(shares):
             return mix(plain)
         whole = bodies.together([self._forgetting(self._bodies(share)) for share in shares], self.work)

@@ -18,9 +18,12 @@ from hitmath.model.creature import Creature
 from hitmath.rules import outlook
 from hitmath.rules.days import ONE_FIGHT, Day
 from hitmath.rules.editions import Ruleset
+from hitmath.rules.guard import UNGUARDED, Guard
+from hitmath.rules.status import FRESH
 from hitmath.run.exact import notes
 from hitmath.run.exact.distribution import CALL, Work
 from hitmath.run.exact.lineup import Batch, Lineup, Sheets
+from hitmath.run.exact.matchup import Bout
 from hitmath.run.exact.party import Foe, Party
 from hitmath.run.exact.rounds import Tally
 from hitmath.run.exact.siege import Siege
@@ -227,44 +230,47 @@ class _Build:
         tally, rows = Tally(self.party, batch.foe, batch.targets), [self.rows[place] for place in batch.places]
         if self.keys:
             self._fill_kills(tally, batch, rows)
+            counts_it_all = self.party.only_wounds and not batch.foe.creature.nonlethal
             for sheets in batch.alike:
-                self._fill_sieges(batch, sheets)
+                if not (counts_it_all and outlook.only_counts_down(sheets.figured, batch.foe.status)):
+                    self._fill_sieges(batch, sheets, counts_it_all)
         per_round = sum(tally.by_fight(self.day, self.rounds)) / self.day.fights
         for key, figure in (("mean", tally.mean), ("mean_per_round", per_round)):
             each = figure[batch.columns].tolist() if isinstance(figure, np.ndarray) else [figure] * len(rows)
             for row, value in zip(rows, each, strict=True):
                 row[key] = value
-        for sheets in batch.alike:
-            self._fill_notes(tally, batch, sheets)
+        self._fill_notes(tally.bouts, batch)
         for row in rows if self.unread else ():
             _note(row, "unread", self.unread)
 
-    def _fill_notes(self, tally: Tally, batch: Batch, sheets: Sheets) -> None:
-        sheet = None if sheets.quoted is sheets.figured else outlook.for_counting(sheets.quoted)
-        shared = [*[note for bout in tally.bouts for note in notes.blow_notes(bout.matchup, sheet)], *self.assumed]
-        spoken = [(bout, said) for bout in tally.bouts if (said := notes.said_in(bout, sheet)) or bout.matchup.notes]
-        texts: dict[int, str] = {}
-        for place in batch.alike[sheets] if shared or spoken else ():
-            if (column := batch.column_of[place]) not in texts:
-                own = [note for bout, said in spoken for note in notes.bout_notes(bout, said, column)]
-                texts[column] = "\n".join(dict.fromkeys(shared + own))
-            _note(self.rows[place], "assumed", texts[column])
+    def _fill_notes(self, bouts: list[Bout], batch: Batch) -> None:
+        shared: dict[Guard | None, list[str]] = {}
+        for sheets, places in batch.alike.items():
+            quoted = None if sheets.quoted is sheets.figured else outlook.for_counting(sheets.quoted).guard(FRESH)
+            if (met := quoted and quoted.for_damage) not in shared:
+                shared[met] = [note for bout in bouts for note in notes.blow_notes(bout.matchup, met)] + self.assumed
+            spoken = []
+            for bout in bouts:
+                if (said := notes.said_in(bout, quoted or UNGUARDED)) or bout.matchup.notes:
+                    spoken.append((bout, said))
+            texts: dict[int, str] = {}
+            for place in places if shared[met] or spoken else ():
+                if (column := batch.column_of[place] if spoken else 0) not in texts:
+                    own = [note for bout, said in spoken for note in notes.bout_notes(bout, said, column)]
+                    texts[column] = "\n".join(dict.fromkeys(shared[met] + own))
+                _note(self.rows[place], "assumed", texts[column])
 
     def _fill_kills(self, tally: Tally, batch: Batch, rows: list[Row]) -> None:
         """As if only the sum of the damage mattered."""
-        most, mortal = int(batch.pools.max()), batch.pools.tolist()
-        for number, key in enumerate(self.keys if most else (), 1):
-            chances = np.minimum(tally.totals(number, most).at_least(batch.pools, batch.columns), 1.0).tolist()
-            for row, chance in compress(zip(rows, chances, strict=True), mortal):
+        for number, key in enumerate(self.keys if batch.most_hp else (), 1):
+            chances = tally.totals(number, batch.most_hp).at_least(batch.pools, batch.columns)
+            for row, chance in compress(zip(rows, np.minimum(chances, 1.0).tolist(), strict=True), batch.mortal):
                 row[key] = chance
 
-    def _fill_sieges(self, batch: Batch, sheets: Sheets) -> None:
+    def _fill_sieges(self, batch: Batch, sheets: Sheets, counts_it_all: bool) -> None:
         """Hit by hit, where more than the sum of the damage could matter."""
         sheet, status = sheets.figured, batch.foe.status
-        plain = self.party.only_wounds and not batch.foe.creature.nonlethal
-        if plain and outlook.only_counts_down(sheet, status):
-            return
-        needs_it_all = plain and outlook.needs_its_hit_points_in_damage(sheet, status)
+        needs_it_all = counts_it_all and outlook.needs_its_hit_points_in_damage(sheet, status)
         sieges: dict[object, tuple[dict[str, float], str]] = {}
         for place in batch.alike[sheets]:
             row, foe = self.rows[place], self.lineup.foes[place]
@@ -277,7 +283,7 @@ class _Build:
                 siege = Siege(self.party, replace(foe, sheet=sheet), len(self.keys), self.lineup.known)
                 sieges[alike] = (
                     {key: siege.next_round() for key in self.keys},
-                    "\n".join(dict.fromkeys(notes.siege_notes(siege, sheets.quoted))),
+                    "\n".join(dict.fromkeys(notes.siege_notes(siege, sheets.quoted.guard(FRESH)))),
                 )
             row.update(sieges[alike][0])
             _note(row, "assumed", sieges[alike][1])
