@@ -48,7 +48,7 @@ class AtLeast(Fact, frozen=True):
     lethal: bool = False
 
     def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
-        return harm.total - (harm.nonlethal if self.lethal else 0) >= self.amount
+        return (harm.total - harm.nonlethal if self.lethal else harm.total) >= self.amount
 
 
 class Overkill(Fact, frozen=True):

@@ -23,7 +23,8 @@ class TypeReading(Struct, frozen=True):
     plans: tuple[Plan, ...]
 
     def harm(self, rolled: Sequence[int]) -> list[int]:
-        return max([plan.harm(plan.run(rolled)) for plan in self.plans])
+        plan = self.worst(rolled)
+        return plan.harm(plan.run(rolled))
 
     def works_like(self, other: "TypeReading") -> bool:
         return list(map(arithmetic_of, self.plans)) == list(map(arithmetic_of, other.plans))
@@ -80,8 +81,13 @@ class Outline(Struct, frozen=True, eq=False):
             harm = own.harm(rolled)
             if not (idle := [one for one in idle if all(other.harm(rolled) == harm for other in one.readings)]):
                 break
-        words = [quote(word) for word, doubt in self.doubts.items() if doubt not in idle]
-        return [f"Taken as {self.default}; {listed(words, 'or')} would change the result."] if words else []
+        words = tuple([word for word, doubt in self.doubts.items() if doubt not in idle])
+        return [_taken_as(self.default, words)] if words else []
+
+
+@lru_cache(maxsize=256)
+def _taken_as(default: str, words: tuple[str, ...]) -> str:
+    return f"Taken as {default}; {listed(map(quote, words), 'or')} would change the result."
 
 
 class Blow(Struct, frozen=True):

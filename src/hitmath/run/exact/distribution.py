@@ -1,6 +1,7 @@
 """Distributions over whole numbers, and a meter that keeps their cost within the limit."""
 
 from collections.abc import Callable, Sequence
+from itertools import repeat
 from math import prod
 from typing import Any, TypeAlias, cast, final
 
@@ -216,8 +217,8 @@ class Work:
         self.spend(a.p.shape[1] * convolution_cost(m, n))
         if m * n > _DIRECT:
             return Dist(a.low + b.low, np.array(list(map(self._by_fft, a.p.T, b.p.T))).T)
-        columns = [np.correlate(one, other, "full") for one, other in zip(a.p.T, b.p[::-1].T, strict=True)]
-        return Dist(a.low + b.low, np.array(columns).T)
+        columns = map(np.correlate, a.p.T, b.p[::-1].T.copy(), repeat("full"))
+        return Dist(a.low + b.low, np.array(list(columns)).T)
 
     def power(self, dist: Dist, count: int) -> Dist:
         """The sum of so many independent copies, by squaring."""

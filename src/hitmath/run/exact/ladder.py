@@ -39,28 +39,34 @@ class Rung(Struct, frozen=True, gc=False):
 
 
 class Falls(Struct, frozen=True, gc=False):
-    """The branches of a step that fell the target and leave it at one value, as a matrix for all its later uses."""
+    """The branches of a step, laid out for all its later uses."""
 
     others: list[Rung]
+    stays: Sequence[tuple[State, Dist]] = ()
+    """Those that only leave the target up, each with its damage."""
     ends: Sequence[tuple[State, int] | None] = ()
-    """None stands for all after which the fight is over."""
+    """Of those that fell it and leave it at one value. None stands for all after which the fight is over."""
     low: int = 0
     chances: Floats = NEVER.p
     """A row for each value from `low` up, with the chance of each end."""
 
-    def of(self, dist: Dist) -> tuple[list[tuple[State, Any]], float]:
-        """The shares that go on, and the chance that the fight is over."""
-        start, fallen, over = dist.low - self.low, [], 0.0
+    def of(self, dist: Dist, work: Work) -> tuple[list[tuple[State, Any]], float]:
+        """The shares that go on, and the chance that the fight is over. The `others` are left out."""
+        work.spend(2 * CALL)
+        shares, over, start = [], 0.0, dist.low - self.low
+        for state, damage in self.stays:
+            if (reached := work.convolve(dist, damage)).low < 0:
+                shares.append((state, Dist(reached.low, reached.p[: -reached.low])))
         if not self.ends or start + len(dist.p) <= 0:
-            return [], over
-        near, start = (dist.p, start) if start > 0 else (dist.p[-start:], 0)
+            return shares, over
+        near, start = (dist.p, start) if start >= 0 else (dist.p[-start:], 0)
         masses = near.dot(self.chances[start : start + len(near)])
         for place, mass in enumerate(masses.tolist()):
             if not (end := self.ends[place]):
                 over = mass
             elif mass:
-                fallen.append((end[0], Dist(end[1], masses[place : place + 1])))
-        return fallen, over
+                shares.append((end[0], Dist(end[1], masses[place : place + 1])))
+        return shares, over
 
 
 @lru_cache(maxsize=256)
@@ -96,9 +102,9 @@ class Ladder:
     def hurt(self, dist: Dist, rung: Rung) -> Dist:
         """The share that a branch's damage leaves at the branch's depth."""
         damage, first, last = rung.branch.damage, rung.first, rung.last
+        self.work.spend(2 * CALL)
         near = dist.between(first - damage.high, last - damage.low) if first >= 0 else dist
-        reached = self.work.convolve(near, damage)
-        return reached if first <= reached.low <= last + 1 - len(reached.p) else reached.between(first, last).trimmed()
+        return self.work.convolve(near, damage).between(first, last).trimmed()
 
     def answered(self, share: Dist, answers: tuple[Answer, ...], absorbed: int) -> Dist:
         """The part of a share that gives these answers, with the changes among them made."""
@@ -137,9 +143,12 @@ class Ladder:
         if most + highest > _SMALL:
             return Falls(rungs)
         rows: dict[tuple[State, int] | None, Floats] = {}
-        others = []
+        others, stays = [], []
         for rung in rungs:
             branch, damage = rung.branch, rung.branch.damage
+            if is_up and rung.last < 0 and not rung.asked and not rung.ends_it:
+                stays.append((branch.state, damage))
+                continue
             if rung.first < 0 and (is_up or rung.last > 0):
                 others.append(rung)
                 continue
@@ -155,4 +164,4 @@ class Ladder:
                 rows[key] = rows[key] + row if key in rows else row
             else:
                 others.append(rung)
-        return Falls(others, list(rows), -most, np.array(list(rows.values())).T.copy())
+        return Falls(others, stays, list(rows), -most, np.array(list(rows.values())).T.copy())

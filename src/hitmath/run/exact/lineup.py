@@ -1,5 +1,6 @@
 """A sweep's targets, sorted into batches that a build cannot tell apart but for their numbers."""
 
+from bisect import bisect
 from itertools import chain, repeat
 from typing import NamedTuple, TypeAlias
 
@@ -11,6 +12,7 @@ from hitmath.rules import outlook
 from hitmath.rules.narrowing import Interests, for_figures, narrowed, passed_over
 from hitmath.rules.sheet import Sheet
 from hitmath.rules.status import FRESH, Status
+from hitmath.run.exact.distribution import Dist
 from hitmath.run.exact.ladder import Known
 from hitmath.run.exact.party import Foe, Party
 
@@ -45,16 +47,26 @@ class Batch:
     def __init__(self, lineup: "Lineup", sheet: Sheet, alike: dict[Sheets, list[int]], needs: Needs) -> None:
         self.alike = alike
         """The places of its targets, by their own sheets."""
-        self.places = list(chain.from_iterable(alike.values()))
-        self.foe = replace(lineup.foes[self.places[0]], sheet=sheet)
+        self.first = next(iter(alike.values()))[0]
+        self.foe = replace(lineup.foes[self.first], sheet=sheet)
+        self.places = sorted(chain.from_iterable(alike.values()), key=lineup.pools.__getitem__)
+        """The weakest first."""
         numbers = lineup.numbers(self.places, needs)
         standing_for = dict(zip(numbers, self.places, strict=True))
         self.targets = [lineup.foes[place].creature for place in standing_for.values()]
         """One for each set of numbers that the build meets."""
         columns = list(map({own: column for column, own in enumerate(standing_for)}.__getitem__, numbers))
         self.column_of = dict(zip(self.places, columns, strict=True))
-        self.columns, self.pools = np.array(columns), lineup.pools[self.places]
-        self.most_hp, self.mortal = int(self.pools.max()), self.pools.tolist()
+        self.columns = np.array(columns)
+        self.pools = list(map(lineup.pools.__getitem__, self.places))
+        self._pools = np.array(self.pools)
+
+    def killed_by(self, damage: Dist) -> tuple[slice, list[float]]:
+        """Those of its places that the damage can kill, and the chance of each."""
+        near = slice(bisect(self.pools, 0), bisect(self.pools, damage.high))
+        if near.start >= near.stop:
+            return near, []
+        return near, np.minimum(damage.at_least(self._pools[near], self.columns[near]), 1.0).tolist()
 
 
 class Sorting(NamedTuple):
@@ -67,7 +79,7 @@ class Lineup:
     def __init__(self, foes: list[Foe]) -> None:
         self.foes = foes
         creatures = [foe.creature for foe in foes]
-        self.pools = np.array([0 if one.hp is None else max(1, one.hp + one.temp_hp) for one in creatures])
+        self.pools = [0 if one.hp is None else max(1, one.hp + one.temp_hp) for one in creatures]
         """The damage that each takes to drop, or 0 if it has no hit points."""
         self._armor: list[object] = [(one.ac, one.touch_ac, one.flat_footed_ac) for one in creatures]
         self._kinds: dict[_Kind, list[int]] = {}

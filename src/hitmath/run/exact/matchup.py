@@ -85,6 +85,7 @@ class Matchup:
         for dealt, more, damage in self._shares(strike, strike.due.attack if strike.due else strike.dealing(attack)):  # type: ignore[arg-type]
             afterwards = paths_after(self.cast, strike, dealt, path.after, damage is NOTHING and more is NOTHING_MORE)
             self.work.spend(CALL * len(afterwards))
+            harm = None
             for end in afterwards:
                 if strike.victim != TARGET:
                     for after, share in self._on_the_attacker(end, more, damage, body):
@@ -93,7 +94,8 @@ class Matchup:
                     continue
                 share = damage
                 if end.others:
-                    chance, _ = self.weigh(end, self.target, harm_of(damage.values, *more), body)
+                    harm = harm or harm_of(damage.values, *more)
+                    chance, _ = self.weigh(end, self.target, harm, body)
                     if not (share := damage.times(chance).trimmed()):
                         continue
                 if end.said:

@@ -163,8 +163,7 @@ class Siege:
     def _land(self, wounds: Wounds, branches: list[Branch]) -> list[tuple[State, Wounds]]:
         if type(wounds) is not Dist or not (falls := self._falls_of(branches, wounds)):
             return self._land_as_aimed(wounds, branches)
-        self.work.spend(2 * CALL * len(falls.others))
-        standing, fallen = falls.of(wounds)
+        standing, fallen = falls.of(wounds, self.work)
         for rung in falls.others:
             if rung.ends_it and not self._counts_falls:
                 continue

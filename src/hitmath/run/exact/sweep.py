@@ -4,7 +4,7 @@ import csv
 import io
 from bisect import insort
 from collections.abc import Callable, Sequence
-from itertools import combinations, compress, pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -171,7 +171,7 @@ def run_sweep(
             try:
                 build.fill(batch)
             except HitmathError as error:
-                raise type(error)(f"{name} against {foes[places[0]][0]}: {error.message}", ("builds", name)) from None
+                raise type(error)(f"{name} against {foes[batch.first][0]}: {error.message}", ("builds", name)) from None
             pace.add(budget - build.work.left, len(places))
             if progress:
                 progress(pace.done, pace.rows)
@@ -196,9 +196,12 @@ class _Pace:
 
 def _blank(label: str, foe: Foe, keys: list[str]) -> dict[str, Any]:
     creature, guard = foe.creature, foe.sheet.guard(foe.status)
-    known = {"build": "", "target": label, "cr": creature.cr, "ac": creature.ac, "hp": creature.hp}
-    said = {"assumed": "\n".join((*foe.notes, *guard.assumed)), "unread": "\n".join(guard.unread)}
-    return known | dict.fromkeys(("mean", *keys)) | said | {"mean_per_round": None}
+    blank = {"build": "", "target": label, "cr": creature.cr, "ac": creature.ac, "hp": creature.hp, "mean": None}
+    for key in keys:
+        blank[key] = None if creature.hp is None else 0.0
+    blank["assumed"], blank["unread"] = "\n".join((*foe.notes, *guard.assumed)), "\n".join(guard.unread)
+    blank["mean_per_round"] = None
+    return blank
 
 
 class _Build:
@@ -262,9 +265,9 @@ class _Build:
 
     def _fill_kills(self, tally: Tally, batch: Batch, rows: list[Row]) -> None:
         """As if only the sum of the damage mattered."""
-        for number, key in enumerate(self.keys if batch.most_hp else (), 1):
-            chances = tally.totals(number, batch.most_hp).at_least(batch.pools, batch.columns)
-            for row, chance in compress(zip(rows, np.minimum(chances, 1.0).tolist(), strict=True), batch.mortal):
+        for number, key in enumerate(self.keys if batch.pools[-1] else (), 1):
+            near, chances = batch.killed_by(tally.totals(number, batch.pools[-1]))
+            for row, chance in zip(rows[near], chances, strict=True):
                 row[key] = chance
 
     def _fill_sieges(self, batch: Batch, sheets: Sheets, counts_it_all: bool) -> None:
