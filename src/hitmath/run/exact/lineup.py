@@ -12,7 +12,7 @@ from hitmath.rules import outlook
 from hitmath.rules.narrowing import Interests, for_figures, narrowed, passed_over
 from hitmath.rules.sheet import Sheet
 from hitmath.rules.status import FRESH, Status
-from hitmath.run.exact.distribution import Dist
+from hitmath.run.exact.distribution import Dist, Floats
 from hitmath.run.exact.ladder import Known
 from hitmath.run.exact.party import Foe, Party
 
@@ -60,6 +60,10 @@ class Batch:
         self.columns = np.array(columns)
         self.pools = list(map(lineup.pools.__getitem__, self.places))
         self._pools = np.array(self.pools)
+
+    def spread(self, figure: float | Floats) -> list[float]:
+        """A figure of each column, or of all alike, as one for each place."""
+        return figure.take(self.columns).tolist() if isinstance(figure, np.ndarray) else [figure] * len(self.places)
 
     def killed_by(self, damage: Dist) -> tuple[slice, list[float]]:
         """Those of its places that the damage can kill, and the chance of each."""

@@ -3,6 +3,7 @@
 While its hit points say all there is to say, they are a `Dist` on a `Ladder`. Otherwise they are `Bodies`.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -58,7 +59,7 @@ class Siege:
         self.is_fed = outlook.is_fed(foe.sheet, foe.status, party.attacks)
         self._changes: dict[int, list[_Changes]] = {}
         self._aimed: dict[int, dict[tuple[Answer, ...], list[Branch]]] = {}
-        self._idle: dict[Passage, set[Joint]] = {}
+        self._idle: dict[Passage, set[Joint]] = defaultdict(set)
         """The states that each is known to leave as they are."""
         self._standing: dict[int, list[Branch]] = {}
         self._counts_falls = True
@@ -127,7 +128,7 @@ class Siege:
         return all(now.max() <= then.max() for then, now in zip(old, new, strict=True))
 
     def _through(self, states: dict[Joint, Wounds], place: int, passage: Passage) -> dict[Joint, Wounds]:
-        if self._idle.setdefault(passage, set()).issuperset(states):
+        if self._idle[passage].issuperset(states):
             return states
         if (passed := self._for_certain(states, place, passage)) is not None:
             return passed
@@ -139,23 +140,26 @@ class Siege:
 
     def _for_certain(self, states: dict[Joint, Wounds], place: int, passage: Passage) -> dict[Joint, Wounds] | None:
         """None unless it goes one way from each state, and ends no fight."""
-        bout, paths = self.bouts[place], []
+        bout, moved = self.bouts[place], {}
         for joint in states:
-            path = sole_path(bout.cast, passage.phases, view(joint, place)[0])
-            if path is None or self._is_out(path.after.target):
-                return None
-            paths.append(path)
-        shares, idle = [], self._idle[passage]
-        for (joint, wounds), path in zip(states.items(), paths, strict=True):
             pair, body = view(joint, place)
+            if not (path := sole_path(bout.cast, passage.phases, pair)):
+                return None
             if path.said:
                 bout.matchup.heed(path)
             if path.after == pair and not path.wounds:
-                idle.add(joint)
-                shares.append((joint, wounds))
+                self._idle[passage].add(joint)
+            elif self._is_out(path.after.target):
+                return None
             else:
-                shares.append((rejoined(joint, place, (path.after, body)), self._answered(wounds, path.wounds, 0)))
-        return states if idle.issuperset(states) else merged(shares, self._merge)
+                moved[joint] = rejoined(joint, place, (path.after, body)), path.wounds
+        if not moved:
+            return states
+        shares = []
+        for joint, wounds in states.items():
+            after, changes = moved.get(joint, (joint, ()))
+            shares.append((after, self._answered(wounds, changes, 0)))
+        return merged(shares, self._merge)
 
     def _play(self, states: dict[Joint, Wounds], place: int, steps: Steps) -> dict[Joint, Wounds]:
         return played(states, place, self.bouts[place], steps, self._land, self._merge)

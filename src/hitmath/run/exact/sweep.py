@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
-import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -238,10 +237,8 @@ class _Build:
                 if not (counts_it_all and outlook.only_counts_down(sheets.figured, batch.foe.status)):
                     self._fill_sieges(batch, sheets, counts_it_all)
         per_round = sum(tally.by_fight(self.day, self.rounds)) / self.day.fights
-        for key, figure in (("mean", tally.mean), ("mean_per_round", per_round)):
-            each = figure[batch.columns].tolist() if isinstance(figure, np.ndarray) else [figure] * len(rows)
-            for row, value in zip(rows, each, strict=True):
-                row[key] = value
+        for row, mean, usual in zip(rows, batch.spread(tally.mean), batch.spread(per_round), strict=True):
+            row["mean"], row["mean_per_round"] = mean, usual
         self._fill_notes(tally.bouts, batch)
         for row in rows if self.unread else ():
             _note(row, "unread", self.unread)
