@@ -101,7 +101,7 @@ class Meetings:
         """The defense, less the types and conditions that have nothing to do with this hit."""
         sources = self.shape.sources
         types = frozenset([source.type for source in sources])
-        return _text(self.rules, defense, types, any([source.nonlethal or source.minimum for source in sources]))
+        return _text(self.rules, defense, types, any(source.nonlethal or source.minimum for source in sources))
 
     def texts(self, defenses: dict[Source, Defense]) -> str:
         return "; ".join(dict.fromkeys(map(self.text, defenses.values())))

@@ -56,7 +56,7 @@ def ways(die: Die | None) -> dict[int, int]:
 def _chances(roll: Roll, lead: int) -> dict[Any, float]:
     """`lead` is the creature's own bonus less the number to reach. The die is counted in whole numbers."""
     if isinstance(roll.bonus, int) and roll.bonus:  # Only the sum of the two matters.
-        return _chances(replace(roll, bonus=0), lead + roll.bonus)
+        return _chances(_without_bonus(roll), lead + roll.bonus)
     (lowest, highest), counts = roll.margins(), ways(roll.die)
     found: dict[Any, float] = {}
     for natural, count in counts.items():
@@ -70,6 +70,11 @@ def _chances(roll: Roll, lead: int) -> dict[Any, float]:
             found[result] = found.get(result, 0) + count * chance
     total = sum(counts.values())
     return {result: count / total for result, count in found.items()}
+
+
+@lru_cache(maxsize=256)
+def _without_bonus(roll: Roll) -> Roll:
+    return replace(roll, bonus=0)
 
 
 @lru_cache(maxsize=256)

@@ -106,6 +106,7 @@ class Dist(Struct, frozen=True, gc=False):
 
 summed = cast(Callable[[Ints, Floats], Floats], np.bincount)
 """The weights added up by their places. NumPy's own types say that it gives integers."""
+_correlated = cast(Callable[[Floats, Floats, str], Floats], np.correlate)
 _ONE = np.ones(1)
 NEVER = Dist(0, np.zeros(0))
 
@@ -217,7 +218,7 @@ class Work:
         self.spend(a.p.shape[1] * convolution_cost(m, n))
         if m * n > _DIRECT:
             return Dist(a.low + b.low, np.array(list(map(self._by_fft, a.p.T, b.p.T))).T)
-        columns = map(np.correlate, a.p.T, b.p[::-1].T.copy(), repeat("full"))
+        columns = map(_correlated, a.p.T, b.p[::-1].T.copy(), repeat("full"))
         return Dist(a.low + b.low, np.array(list(columns)).T)
 
     def power(self, dist: Dist, count: int) -> Dist:

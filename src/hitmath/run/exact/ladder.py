@@ -69,6 +69,12 @@ class Falls(Struct, frozen=True, gc=False):
         return shares, over
 
 
+def fits_a_ladder(branch: Branch) -> bool:
+    """Whether it lands on all of the target's wounds alike, and changes no more than its hit points."""
+    nonlethal, _, drains = branch.more
+    return not (nonlethal or drains or branch.met)
+
+
 @lru_cache(maxsize=256)
 def _ranges_of(rules: Ruleset, constitution: int | None) -> dict[Depth, tuple[int, int]]:
     way, creature = WAYS[rules.dying], Creature(constitution=constitution)

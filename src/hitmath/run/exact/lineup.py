@@ -5,7 +5,6 @@ from itertools import chain, repeat
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
 
 from hitmath.rules import outlook
@@ -32,13 +31,17 @@ class Needs(NamedTuple):
     """The targets that a batch may hold."""
 
 
-class Sheets(Struct, frozen=True):
-    """What a build can touch of a target's sheet."""
+class Sheets:
+    """What a build can touch of some targets' sheets."""
 
-    quoted: Sheet
-    """All that a note could be about."""
-    figured: Sheet
-    """Only what changes a figure."""
+    def __init__(self, quoted: Sheet, figured: Sheet, status: Status) -> None:
+        self.quoted = quoted
+        """All that a note could be about."""
+        self.figured = figured
+        """Only what changes a figure."""
+        self.counted = None if quoted is figured else outlook.for_counting(quoted).guard(FRESH)
+        """The guard that a tally's notes come from, unless that is the tally's own."""
+        self.only_counts_down = outlook.only_counts_down(figured, status)
 
 
 class Batch:
@@ -128,7 +131,7 @@ class Lineup:
             if interests and status is FRESH:
                 figured = for_figures(own, interests)
                 counted = narrowed(outlook.for_counting(figured), interests)
-            tallied.setdefault((counted, status, has), {})[Sheets(own, figured)] = places
+            tallied.setdefault((counted, status, has), {})[Sheets(own, figured, status)] = places
         for (sheet, status, _), alike in tallied.items():
             size = 1 if outlook.is_restless(sheet, status) else needs.most
             sorting.batches.extend([Batch(self, sheet, some, needs) for some in _in_pieces(alike, size)])

@@ -17,8 +17,8 @@ from hitmath.run.exact.matchup import Bout, Matchup
 from hitmath.run.exact.party import Party
 from hitmath.run.exact.siege import Siege
 
-Said: TypeAlias = list[tuple[Note | Roll, list[float]]]
-"""Each with the chance of its path against each target."""
+Spoken: TypeAlias = list[tuple[Bout, Note | Roll, list[float] | None]]
+"""Each with the chance of its path against each target, unless all share it."""
 _STEPS = 12
 """Defaults are tried on this many even steps from the highest roll to the lowest."""
 
@@ -61,33 +61,38 @@ def _decided(outline: Outline, dice: tuple[Expr, ...]) -> list[str]:
     return outline.decided([high - (high - low) * step // _STEPS for low, high in spans] for step in range(_STEPS + 1))
 
 
-def said_in(bout: Bout, quoted: Guard = UNGUARDED) -> Said:
-    """What the rules said on its paths. Its target may stand in for one with the `quoted` guard."""
-    said: Said = []
-    for step, path, chances in bout.taken:
-        if quoted.off and step.attack and path.strike and path.strike.victim == TARGET:
-            for why in switched_off(bout.cast.target.rules, quoted, without_dice(step.attack), False):
-                said.append((Note(why, TARGET, ""), chances))
-        for one in path.said:
-            said.append((one, chances))
-    return said
+def spoken_in(bouts: list[Bout], quoted: Guard = UNGUARDED) -> Spoken:
+    """What the rules said on their paths. Their target may stand in for one with the `quoted` guard."""
+    spoken: Spoken = []
+    for bout in bouts:
+        for step, path, chances in bout.taken:
+            if quoted.off and step.attack and path.strike and path.strike.victim == TARGET:
+                for why in switched_off(bout.cast.target.rules, quoted, without_dice(step.attack), False):
+                    spoken.append((bout, Note(why, TARGET, ""), chances))
+            for one in path.said:
+                spoken.append((bout, one, chances))
+        for one in bout.matchup.notes:
+            spoken.append((bout, one, None))
+    return spoken
 
 
-def bout_notes(bout: Bout, said: Said, column: int = 0) -> Iterator[str]:
+def path_notes(spoken: Spoken, column: int = 0) -> list[str]:
     """What was said on the paths that have a chance against one target, and what their rolls took for granted."""
-    for one in (*[one for one, each in said if each[column]], *bout.matchup.notes):
+    found = []
+    for bout, one, chances in spoken:
+        if chances and not chances[column]:
+            continue
         creature, whose = (bout.targets[column], "target") if one.who == TARGET else (bout.matchup.attacker, "attacker")
         if isinstance(one, Roll):
             if sentence := one.assumed(creature, whose):
-                yield sentence
+                found.append(sentence)
         elif not one.lacking or getattr(creature, one.lacking) is None:
-            yield one.text
+            found.append(one.text)
+    return found
 
 
 def siege_notes(siege: Siege, quoted: Guard = UNGUARDED) -> list[str]:
-    found: list[str] = []
-    for bout in siege.bouts:
-        found += bout_notes(bout, said_in(bout, quoted))
+    found = path_notes(spoken_in(siege.bouts, quoted))
     sheet, dead_at = siege.foe.sheet, siege.way.dead_at(siege.creature)
     if dead_at > siege.way.lowest and (siege.is_fed or dying.comes_back(sheet.rules, sheet.guard(siege.foe.status))):
         found.append(f"It can rise again from below 0 HP, so only death, at {dead_at} HP, counts as a kill.")

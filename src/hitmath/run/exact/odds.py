@@ -277,7 +277,7 @@ class ExactOdds:
         self._tally.by_fight(self._day, self.rounds)  # A later round may take a path that the first does not.
         found = [*self._day.assumed, *self._foe.notes, *self._foe.sheet.guard(self._foe.status).assumed]
         for bout in self._tally.bouts:
-            found += [*notes.blow_notes(bout.matchup), *notes.bout_notes(bout, notes.said_in(bout))]
+            found += [*notes.blow_notes(bout.matchup), *notes.path_notes(notes.spoken_in([bout]))]
         found += notes.party_notes(self._party)
         return list(dict.fromkeys([*found, *(notes.siege_notes(self._siege) if self._siege else ())]))
 

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from hitmath.model.attack import Attack, Turn
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr
-from hitmath.rules.body import NO_HARM, Body
 from hitmath.rules.damage.blow import Outline, dice_for, outline_for, without_dice
 from hitmath.rules.scene import Roll
 from hitmath.rules.sheet import Sheet
@@ -17,7 +16,7 @@ from hitmath.rules.status import FRESH
 from hitmath.rules.strikes import Dealt
 from hitmath.run.branches import TARGET, Pair, certain_end, paths_after, paths_of
 from hitmath.run.exact.blows import Watch, small_blow
-from hitmath.run.exact.chances import chance_of
+from hitmath.run.exact.chances import results_of
 from hitmath.run.exact.distribution import NOTHING, Dist, Work, stacked, weighted
 from hitmath.run.exact.party import Foe, Party
 from hitmath.run.exact.rounds import passages
@@ -25,7 +24,6 @@ from hitmath.run.exact.rounds import passages
 _Outcome: TypeAlias = tuple[list[tuple[Roll, object]], Outline | None]
 """The rolls that lead to it with their results, and its blow, if it deals damage."""
 _ANYONE = Creature()
-_UNFOLLOWED = Body(0)
 _FEW_ATTACKS = 10
 
 
@@ -41,7 +39,7 @@ def plain_round(turns: Sequence[tuple[Turn, Creature]], foe: Foe) -> Dist | None
     for rolls, outline in _outcomes(foe.sheet, without_dice(attack), attack.to_hit):
         chance = 1.0
         for roll, result in rolls:
-            chance *= chance_of(roll, result, foe.creature, NO_HARM, _UNFOLLOWED)
+            chance *= results_of(roll, foe.creature).get(result, 0.0)
         if chance:
             damage = small_blow(outline, dice_for(foe.sheet.rules, attack, outline)) if outline else NOTHING
             if damage is None:

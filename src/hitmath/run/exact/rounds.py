@@ -1,9 +1,9 @@
 """Round after round against a target that never drops: the damage of each, and of all so far."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import lru_cache, reduce
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from hitmath.model.creature import Creature
 from hitmath.rules import outlook, turn

@@ -15,13 +15,12 @@ from hitmath.rules.body import DEPTHS, NO_HARM, Body, Change, Hurt
 from hitmath.rules.dying import WAYS
 from hitmath.rules.status import Depth, Status
 from hitmath.rules.strikes import harm_of
-from hitmath.rules.turn import Phase
 from hitmath.run.branches import TARGET, Answer, sole_path
 from hitmath.run.exact import bodies
 from hitmath.run.exact.bodies import Bodies
 from hitmath.run.exact.chances import chance_of
 from hitmath.run.exact.distribution import CALL, NEVER, Dist, certain, mix
-from hitmath.run.exact.ladder import Falls, Known, Ladder
+from hitmath.run.exact.ladder import Falls, Known, Ladder, fits_a_ladder
 from hitmath.run.exact.matchup import Bout, Branch, State, Steps
 from hitmath.run.exact.party import Foe, Party
 from hitmath.run.exact.rounds import Group, Joint, Passage, merged, passages, played, rejoined, start_of, view
@@ -203,10 +202,9 @@ class Siege:
         return standing
 
     def _falls_of(self, branches: list[Branch], dist: Dist) -> Falls | None:
-        """None if these branches need whole bodies, or are not all aimed at the same."""
         highest = dist.low + len(dist.p) - 1
         key = id(branches), dist.low < 0, highest if highest > 0 else 0
-        if (falls := self._falls.get(key)) is None and not any([one.more[0] or one.more[2] or one.met for one in branches]):
+        if (falls := self._falls.get(key)) is None and all(map(fits_a_ladder, branches)):
             rungs = self._ladder.rungs(branches, self._is_over)
             falls = self._falls[key] = Falls(rungs) if self.start.temp_hp else self._ladder.falls(rungs, *key[1:])
         return falls

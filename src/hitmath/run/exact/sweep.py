@@ -17,7 +17,7 @@ from hitmath.model.creature import Creature
 from hitmath.rules import outlook
 from hitmath.rules.days import ONE_FIGHT, Day
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.guard import UNGUARDED, Guard
+from hitmath.rules.guard import Guard
 from hitmath.rules.status import FRESH
 from hitmath.run.exact import notes
 from hitmath.run.exact.distribution import CALL, Work
@@ -158,7 +158,9 @@ def run_sweep(
     keys = [f"killed_by_{number}" for number in range(1, last + 1)]
     blanks, lineup = [_blank(label, foe, keys) for label, foe in foes], Lineup([foe for _, foe in foes])
     for name, turns in builds:
-        rows = [Row(blank, build=name) for blank in blanks]
+        rows = list(map(Row, blanks))
+        for row in rows:
+            row["build"] = name
         with about("builds", name):
             party = Party(rules, turns, Work(), reactions)
             build, sorting = _Build(party, lineup, rows, rounds or RANKED_ROUNDS, keys, day), lineup.facing(party)
@@ -234,7 +236,7 @@ class _Build:
             self._fill_kills(tally, batch, rows)
             counts_it_all = self.party.only_wounds and not batch.foe.creature.nonlethal
             for sheets in batch.alike:
-                if not (counts_it_all and outlook.only_counts_down(sheets.figured, batch.foe.status)):
+                if not (counts_it_all and sheets.only_counts_down):
                     self._fill_sieges(batch, sheets, counts_it_all)
         per_round = sum(tally.by_fight(self.day, self.rounds)) / self.day.fights
         for row, mean, usual in zip(rows, batch.spread(tally.mean), batch.spread(per_round), strict=True):
@@ -244,20 +246,17 @@ class _Build:
             _note(row, "unread", self.unread)
 
     def _fill_notes(self, bouts: list[Bout], batch: Batch) -> None:
-        shared: dict[Guard | None, list[str]] = {}
+        on_blows: dict[Guard | None, list[str]] = {}
+        usual = notes.spoken_in(bouts)
         for sheets, places in batch.alike.items():
-            quoted = None if sheets.quoted is sheets.figured else outlook.for_counting(sheets.quoted).guard(FRESH)
-            if (met := quoted and quoted.for_damage) not in shared:
-                shared[met] = [note for bout in bouts for note in notes.blow_notes(bout.matchup, met)] + self.assumed
-            spoken = []
-            for bout in bouts:
-                if (said := notes.said_in(bout, quoted or UNGUARDED)) or bout.matchup.notes:
-                    spoken.append((bout, said))
+            guard = sheets.counted
+            if (met := guard and guard.for_damage) not in on_blows:
+                on_blows[met] = [note for bout in bouts for note in notes.blow_notes(bout.matchup, met)] + self.assumed
+            spoken = notes.spoken_in(bouts, guard) if guard and guard.off else usual
             texts: dict[int, str] = {}
-            for place in places if shared[met] or spoken else ():
+            for place in places if on_blows[met] or spoken else ():
                 if (column := batch.column_of[place] if spoken else 0) not in texts:
-                    own = [note for bout, said in spoken for note in notes.bout_notes(bout, said, column)]
-                    texts[column] = "\n".join(dict.fromkeys(shared[met] + own))
+                    texts[column] = "\n".join(dict.fromkeys(on_blows[met] + notes.path_notes(spoken, column)))
                 _note(self.rows[place], "assumed", texts[column])
 
     def _fill_kills(self, tally: Tally, batch: Batch, rows: list[Row]) -> None:

@@ -67,6 +67,8 @@ _TERMS = ("uses", "cost", "only_if", "against")
 _TARGETS = ("target", "targets")
 _COUNTED = (*USES, *_TARGETS)
 _LARGEST_POOL = 1000
+_BONUSES = {("+", str(bonus)): bonus for bonus in range(1, 40)}
+"""The usual ones, which need not be read as a sum."""
 
 
 class Clauses:
@@ -100,6 +102,9 @@ class Clauses:
         scan = self.scan
         signed = scan.token in ("+", "-")
         after_the_number = scan.peek(2) if signed else ""
+        if after_the_number == "to" and scan.peek(3) == "hit" and (bonus := _BONUSES.get((scan.token, scan.peek()))):
+            scan.take(4)
+            return self.put("to_hit", bonus)
         if after_the_number == "weapon" and scan.peek(3) not in scan.words.types:
             return self.gather("tags", self.tags())
         if after_the_number == "/":

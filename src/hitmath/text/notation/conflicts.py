@@ -6,6 +6,7 @@ from hitmath.model.attack import GAINS, INSTEAD, JOINED, ROLLED, Attack
 from hitmath.model.effect import Effect, Save
 
 ADVANTAGES = ("advantage", "disadvantage", "triple advantage")
+_ON_SAVES = ("save advantage", "save disadvantage")
 _ONE_WOUND = re.compile(r"ongoing \d[^;]*", re.IGNORECASE)
 _CONTRADICTIONS = (
     *(("nonmagical", tag) for tag in ("magic", "spell", "epic")),
@@ -59,9 +60,7 @@ def _problem_with_rolls(attack: Attack) -> str:
         return "A total that was rolled is for one attack, and already counts its advantage or luck."
     if attack.boost and attack.to_hit is None:
         return "A boost needs an attack roll, such as +7 to hit."
-    if (
-        attack.flags & {"save advantage", "save disadvantage"} or attack.save_disadvantage_against
-    ) and not attack.saves:
+    if (not attack.flags.isdisjoint(_ON_SAVES) or attack.save_disadvantage_against) and not attack.saves:
         return "Advantage or disadvantage on a save needs a save, such as DC 15 dex half."
     if attack.gains and (attack.to_hit is None or not all(map(is_simple, attack.gains))):
         return '"you gain" needs an attack roll, and an effect with at most braces and a time: eager {advantage}.'
