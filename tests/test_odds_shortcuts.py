@@ -61,7 +61,10 @@ LOOK_ALIKES = [
     "resistance (all) if unconscious; regeneration 5 (fire) from 0",
     "regeneration 5 (fire) unless sunlight",
     "regeneration 5 (cold); regeneration 5 (fire)",
+    "regeneration 5 (acid) from 0",
+    "becomes (incapacitated) if antimagic; supernatural resistance (fire)",
     "spell immunity 6",
+    "spell immunity 6; immunity (slashing/magic)",
     "save advantage if bloodied",
     "relentless 7",
     "undead fortitude; magic save advantage",
@@ -139,6 +142,35 @@ def test_the_saves_to_end_a_harmless_effect_spend_the_targets_pool():
 def test_a_kill_is_more_than_a_sum_where_wounds_change_later_hits(turns, defenses, rules, killed_by):
     odds = hitmath.odds(turns, {"ac": 9, "hp": 9, "max_hp": 9, "defenses": defenses}, rules=rules, rounds=2)
     assert list(odds.killed_by.values()) == killed_by
+
+
+@pytest.mark.parametrize(
+    ("turn", "more", "rules", "killed"),
+    [
+        ("20 slashing", {}, "5e-2014", 0),
+        ("20 slashing", {}, "pf1", 0),
+        ("20 slashing + 1 fire", {}, "5e-2014", 1),
+        ("20 slashing and fire", {}, "5e-2014", 1),
+        ("20 slashing, always chilled {no healing} (2 rounds)", {}, "5e-2014", 1),
+        ("20 slashing, always drain", {}, "5e-2014", 1),
+        ("20 slashing, kills at 0", {}, "5e-2014", 1),
+        ("20 slashing", {"states": ["regeneration stopped"]}, "5e-2014", 1),
+        ("20 slashing", {"states": ["character"]}, "5e-2014", 1),
+        ("20 slashing", {"defenses": "regeneration 5 (fire) from 0; no healing"}, "5e-2014", 1),
+        ("20 slashing, magic", {"defenses": "regeneration 5 (magic) from 0"}, "5e-2014", 1),
+        ("20 slashing", {"defenses": "regeneration 5 from 0 unless unconscious"}, "5e-2014", 1),
+    ],
+)
+def test_only_what_cannot_stop_a_regeneration_is_never_a_kill(turn, more, rules, killed):
+    target = {"hp": 9, "max_hp": 9, "defenses": "regeneration 5 (fire) from 0"} | more
+    odds, (row,) = hitmath.odds(turn, target, rules=rules), hitmath.sweep([turn], [target], rules=rules)
+    assert (odds.killed_by, row.killed_by, odds.never) == ({1: killed}, {1: killed}, not killed)
+
+
+def test_a_miss_calls_for_no_save_of_a_zombie():
+    zombie = {"ac": 10, "hp": 5, "defenses": "undead fortitude"}
+    assert "The target's con save is taken as +0." in hitmath.odds("+5 to hit, 6 fire", zombie).assumed
+    assert hitmath.odds("+5 to hit, 6 radiant", zombie).assumed == []
 
 
 def test_a_save_to_keep_concentrating_spends_the_targets_pool():

@@ -189,9 +189,7 @@ def narrowed_defense(rules: Ruleset, defense: Defense, interests: Interests) -> 
 def _gains_states(sheet: Sheet, interests: Interests) -> bool:
     """Whether a target that starts with no states can come by one, other than by falling."""
     own = sheet.guard(FRESH).defenses
-    if interests.brings_states or any(ANTIMAGIC in one.conditions for one in sheet.defenses):
-        return True
-    return any(one.effect or one.damage or one.kind == "condition" for one in own)
+    return interests.brings_states or any(one.effect or one.damage or one.kind == "condition" for one in own)
 
 
 def _are_told(rules: Ruleset, states: tuple[str, ...]) -> bool:

@@ -1,6 +1,7 @@
 """One attacker against one target: the rules' paths, weighed by their chances and joined with their damage."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, reduce
 from itertools import repeat
 from operator import mul
@@ -31,6 +32,8 @@ Steps: TypeAlias = list[tuple[Step, int]]
 """Each step, and how many times in a row it is played."""
 _Wounded: TypeAlias = tuple[Body | None, Dist]
 """An attacker's hit points, and their chance as a share of no damage."""
+_Way: TypeAlias = tuple[State, tuple[Answer, ...], More, tuple[Answer, ...]]
+"""All of a branch but its damage."""
 Carrier = TypeVar("Carrier")
 """A share of the outcomes: a target's damage, or its wounds."""
 Land: TypeAlias = Callable[[Carrier, list["Branch"]], Iterable[tuple[State, Carrier]]]
@@ -68,39 +71,41 @@ class Matchup:
     def ways(self, step: Step, state: State, paths: tuple[Path, ...], bodies: list[Body | None]) -> list[Branch]:
         """A step's branches, each with a row of damage for each path, still to be weighed by the path's chance."""
         if (found := self._ways.get((id(step), state, paths))) is None:
-            rows: dict[Any, list[tuple[int, Dist]]] = {}
+            rows: dict[_Way, list[tuple[int, Dist]]] = defaultdict(list)
             for row, path in enumerate(paths):
-                for key, damage in self._ends(path, step.attack, bodies[row]):
-                    self.work.spend(2 * CALL + 40 * len(paths) * len(damage.p))
-                    rows.setdefault(key, []).append((row, damage))
-            found = [Branch(*key, stacked(len(paths), shares)) for key, shares in rows.items()]  # type: ignore[call-arg]
-            self._ways[id(step), state, paths] = found
+                for way, damage in self._ends(path, step.attack, bodies[row], len(paths)):
+                    rows[way].append((row, damage))
+            found = self._ways[id(step), state, paths] = [
+                Branch(*way, stacked(len(paths), shares)) for way, shares in rows.items()
+            ]
         return found
 
-    def _ends(self, path: Path, attack: Attack | None, body: Body | None) -> Iterator[tuple[Any, Dist]]:
-        """Each state that a path can end in, with its wounds and its share of the target's damage."""
+    def _ends(self, path: Path, attack: Attack | None, body: Body | None, among: int) -> list[tuple[_Way, Dist]]:
+        """Each way that a path can end, with its share of the target's damage. It is one `among` so many paths."""
         if not (strike := path.strike):
-            yield ((path.after, body), path.wounds, NOTHING_MORE, ()), NOTHING
-            return
+            self.work.spend(2 * CALL)
+            return [(((path.after, body), path.wounds, NOTHING_MORE, ()), NOTHING)]
+        found: list[tuple[_Way, Dist]] = []
         for dealt, more, damage in self._shares(strike, strike.due.attack if strike.due else strike.dealing(attack)):  # type: ignore[arg-type]
             afterwards = paths_after(self.cast, strike, dealt, path.after, damage is NOTHING and more is NOTHING_MORE)
-            self.work.spend(CALL * len(afterwards))
+            self.work.spend(len(afterwards) * (3 * CALL + 40 * among * len(damage.p)))
             harm = None
             for end in afterwards:
                 if strike.victim != TARGET:
                     for after, share in self._on_the_attacker(end, more, damage, body):
+                        self.work.spend(2 * CALL)
                         self.heed(end)
-                        yield ((end.after, after), (), NOTHING_MORE, ()), share
+                        found.append((((end.after, after), (), NOTHING_MORE, ()), share))
                     continue
                 share = damage
                 if end.others:
                     harm = harm or harm_of(damage.values, *more)
-                    chance, _ = self.weigh(end, self.target, harm, body)
-                    if not (share := damage.times(chance).trimmed()):
-                        continue
-                if end.said:
-                    self.heed(end)
-                yield ((end.after, body), end.wounds, more, path.wounds), share
+                    share = damage.times(self.weigh(end, self.target, harm, body)[0]).trimmed()
+                if len(share.p):
+                    if end.said:
+                        self.heed(end)
+                    found.append((((end.after, body), end.wounds, more, path.wounds), share))
+        return found
 
     def _on_the_attacker(self, end: Path, more: More, damage: Dist, body: Body | None) -> list[_Wounded]:
         """Its hit points are part of the state, so each amount is followed on its own."""
