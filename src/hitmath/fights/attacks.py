@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from itertools import cycle, islice
+from itertools import cycle, islice, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -163,7 +163,7 @@ def _own_turn(rules: Ruleset, owner: Combatant, pieces: list[Piece], dialect: st
 def _own_action(
     rules: Ruleset, owner: Combatant, piece: Piece, dialect: str | None
 ) -> tuple[Turn, list[str], int, Piece]:
-    """The whole action or spell, or with `#2` one attack of its second line.
+    """The whole action or spell, or with `#2` one attack of its second line and what rides on that.
 
     Then its lines' uses, their `one_of`, and the piece with the clauses that are still to go on.
     """
@@ -179,9 +179,20 @@ def _own_action(
         if number > len(turn.attacks):
             ways = [f"{owner.name}: {way}" for way in _one_by_one(name, turn, others)]
             raise HitmathError(f"That action has no attack #{number}. Choose {choices(ways)}.")
-        attack, uses = turn.attacks[number - 1], [uses[number - 1]]
-        turn, one_of = Turn((replace(attack, count=1),)), attack.count
+        turn, one_of = _one_attack(turn, number), turn.attacks[number - 1].count
+        uses = uses[number - 1 :][: len(turn.attacks)]
     return turn, uses, one_of, piece
+
+
+def _one_attack(turn: Turn, place: int) -> Turn:
+    """What rides on a line of several attacks comes once for them all, and so keeps a number of its own."""
+    attack, *later = turn.attacks[place - 1 :]
+    riders = takewhile(_rides, later) if attack.count == 1 else ()
+    return Turn((replace(attack, count=1), *riders))
+
+
+def _rides(attack: Attack) -> bool:
+    return attack.follows or attack.flags >= {"self", "likewise"}
 
 
 def use_names(name: str, turn: Turn, others: dict[str, Turn]) -> list[str]:
@@ -206,7 +217,7 @@ def single_attacks(rules: Ruleset, actions: tuple[tuple[str, str], ...]) -> dict
     """Each attack that these actions hold, in notation, by the name that makes it alone."""
     turns = _turns(rules, actions)
     ways = (_one_by_one(name, turn, turns) for name, turn in turns.items())
-    return {way: str(attack) for named in ways for way, attack in named.items()}
+    return {way: str(single) for named in ways for way, single in named.items()}
 
 
 @lru_cache(maxsize=256)
@@ -225,13 +236,14 @@ def _turns(rules: Ruleset, actions: Iterable[tuple[str, str]]) -> dict[str, Turn
     return turns
 
 
-def _one_by_one(name: str, turn: Turn, others: dict[str, Turn]) -> dict[str, Attack]:
+def _one_by_one(name: str, turn: Turn, others: dict[str, Turn]) -> dict[str, Turn]:
     """An attack of a Multiattack goes by the action that it repeats, or else by its place."""
-    if len(turn.attacks) == 1 and turn.attacks[0].count == 1:
-        return {name: turn.attacks[0]}
-    ways = {}
-    for place, attack in enumerate(turn.attacks, 1):
-        single = replace(attack, count=1)
-        same = (other for other, alone in others.items() if alone.attacks == (single,))
+    if _one_attack(turn, 1) == turn:
+        return {name: turn}
+    ways, place = {}, 1
+    while place <= len(turn.attacks):
+        single = _one_attack(turn, place)
+        same = (other for other, alone in others.items() if alone == single)
         ways[next(same, f"{name} #{place}")] = single
+        place += len(single.attacks)
     return ways
