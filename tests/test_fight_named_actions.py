@@ -90,3 +90,43 @@ def test_what_cannot_be_one_turn_is_refused(lair, attack, message):
         lair.hit(attack, "wall")
     with pytest.raises(HitmathError, match=message):
         hitmath.odds(attack, {"ac": 10})
+
+
+def test_one_attack_of_an_action_brings_its_rider():
+    fight = Fight(rules="5e-2024")
+    fight.add("minotaur skeleton", name="Bull")
+    fight.do("state", targets=["bull"], on=["charging"])
+    fight.add({"hp": 900, "ac": 10}, name="Wall")
+    view = fight.hit("bull: gore #1", "wall", outcome="hit")
+    assert (view["Wall"].states, list(view["Bull"].attacks)) == (["prone"], ["Gore", "Slam"])
+
+
+@pytest.mark.parametrize(
+    ("turn", "first"),
+    [
+        ("5 acid; if it hit, 2 fire; 1 cold", 7),
+        ("5 acid; 1 cold; if it hit, 2 fire", 5),
+        ("2x 5 acid; if 2 hits, 2 fire", 5),
+    ],
+)
+def test_a_rider_goes_only_with_the_one_attack_that_earns_it(lair, turn, first):
+    lair.add({"hp": 9, "actions": {"Combo": turn}}, name="Imp")
+    assert lair.hit("imp: combo #1", "wall")["Wall"].hp == 900 - first
+
+
+def test_a_prompt_numbers_an_attack_as_the_hit_shows_it():
+    fight = Fight(rules="5e-2024")
+    fight.add("warlock 14", name="Wyn")
+    fight.add("pit fiend", name="Fiend")
+    view = fight.hit("wyn: hurl through hell", "fiend", outcome="hit", saved=False)
+    assert len(view.result.hits[0].hit.hits) == 4
+    assert [prompt.text for prompt in view.prompts] == [
+        "Does Fiend use Legendary Resistance, to make the save against attack 4?"
+    ]
+    assert "incapacitated" in view["Fiend"].states
+    assert "incapacitated" not in fight.do("answer", choice="yes")["Fiend"].states
+
+
+def test_what_its_maker_gains_is_not_numbered_as_an_attack():
+    turn, rogue = "always keen (this turn), self; 10 fire; 4 cold", {"hp": 50, "defenses": "uncanny dodge"}
+    assert hitmath.hit(turn, rogue, reactions=["uncanny dodge #2"]).total == 12

@@ -129,6 +129,7 @@ def test_builds_are_ranked_by_their_mean_over_the_rounds(rounds, surge, leaders)
         (["odds", "10 fire, recharge 5"], "can be used up", "damage a round"),
         (["odds", "10 fire, recharge 5", "--rounds", "2"], "6.67 a round over 2 rounds: 10.00, 3.33", "used up"),
         (["odds", "troll: multiattack", "--ac", "18"], "Each of attacks 2 to 3 hits 50.0%", "Attack 2"),
+        (["odds", "barbarian 5: raging attack", "--ac", "11"], "Each of attacks 2 to 3 hits 97.8%", "attacks 4"),
         (["odds", "8 fire; +0 to hit, 1 cold, if hit", "--ac", "11"], "Attack 2, when it is made, hits", "Attack 1"),
     ],
 )

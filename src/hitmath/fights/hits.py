@@ -205,7 +205,7 @@ def _report(table: FightTable, one: Combatant) -> None:
         table.hits.append(Struck(id=one.id, name=one.name, hits=results, retaliation=answers))
     first = {name: landed.number for landed in reversed(own) for name in landed.offers}
     for name, number in first.items():
-        attack = number if number > 1 or len(own) > 1 else None
+        attack = number if len(own) > 1 else None
         table.ask(one.id, Prompt(kind="offer", entry=table.number, name=name, attack=attack))
 
 

@@ -94,9 +94,10 @@ def fate(odds: ExactOdds) -> str:
 
 
 def _attack_lines(odds: ExactOdds) -> Iterator[str]:
-    """Attacks are numbered as a hit numbers them, so a line of `2x` has two numbers."""
+    """Attacks are numbered as a hit numbers them, so a line of `2x` has two numbers, and one on its maker has none."""
+    aimed = [pair for pair in zip(odds.lines, odds.attacks, strict=True) if "self" not in pair[0].flags]
     last = 0
-    for line, chances in zip(odds.lines, odds.attacks, strict=True):
+    for line, chances in aimed:
         first, last = last + 1, last + line.count
         said = []
         if not chances.hit and not chances.rolls:
@@ -106,9 +107,10 @@ def _attack_lines(odds: ExactOdds) -> Iterator[str]:
         if chances.saved is not None:
             said.append(f"is saved against {percent(chances.saved)}")
         which = f"Attack {first}" if first == last else f"Each of attacks {first} to {last}"
-        when = ", when it is made," if line.flags & CONDITIONAL or ((line.only_if or line.needs) and first > 1) else ""
+        waits = (line.only_if or line.needs) and line is not odds.lines[0]
+        when = ", when it is made," if line.flags & CONDITIONAL or waits else ""
         if said:
-            yield f"{which if len(odds.lines) > 1 else 'The attack'}{when} {', and '.join(said)}."
+            yield f"{which if len(aimed) > 1 else 'The attack'}{when} {', and '.join(said)}."
 
 
 def bins(odds: ExactOdds, most: int) -> list[tuple[int, int]]:

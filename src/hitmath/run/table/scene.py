@@ -40,7 +40,7 @@ class Rulings(Struct, frozen=True):
     saved: bool | None = None
     d20: int | None = None
     reactions: tuple[str, ...] = ()
-    """Each is taken as soon as it can be, or with `#2` after its name, against that attack."""
+    """Each is taken as soon as it can be, or with `#2` after its name, against the second attack on it."""
 
 
 class Landed(Struct):
@@ -48,7 +48,9 @@ class Landed(Struct):
 
     victim: int
     number: int = 0
-    """Of the attack in its action. It is 0 for damage that was due."""
+    """Among the attacks that its action has made on this creature. It is 0 for damage that was due."""
+    swing: int = 0
+    """Its place among all that the action could make, which its dice go by."""
     name: str = ""
     """Of the damage that was due."""
     answering: int | None = None
@@ -101,7 +103,8 @@ class Table(Scene):
         """A creature whose hit points are left as they are."""
         self.current: Landed | None = None
         self._aimed: dict[int, Landed] = {}
-        self._number = self._faces = 0
+        self._made: Counter[int] = Counter()
+        self._swing = self._faces = 0
         self._earlier: list[Check] = []
         """Rolls that were made for a whole line, to go with its first result."""
         self._purposes: Counter[str] = Counter()
@@ -110,7 +113,7 @@ class Table(Scene):
         for step in steps:
             phase = step.phase
             if isinstance(phase, turn.Swing):
-                self._number += 1
+                self._swing += 1
                 self._roll_owed(self.owed if phase.is_made(self) else [])
             elif isinstance(phase, turn.Recover):
                 self._settle_life(phase.who)
@@ -120,7 +123,7 @@ class Table(Scene):
             while self.due:
                 due = self.due[0]
                 self._settle_life(due.victim)
-                self.current = self._aimed[due.victim] = Landed(due.victim, 0, due.name, due.answering)
+                self.current = self._aimed[due.victim] = Landed(due.victim, name=due.name, answering=due.answering)
                 self._deal_all(turn.DEAL_DUE.play(self), None)
 
     def _deal_all(self, strikes: list[Strike], attack: Attack | None) -> None:
@@ -151,7 +154,7 @@ class Table(Scene):
         blow = written_blow(self.rules, guard, attack, landing)
         clauses = [(place, damage) for place, damage in enumerate(attack.damage) if lands(attack, place, landing)]
         parts = {f"{place}.{at}": part for place, damage in clauses for at, part in enumerate(damage.parts)}
-        name = self._purpose(f"{strike.due.name} {strike.victim}") if strike.due else str(self._number)
+        name = self._purpose(f"{strike.due.name} {strike.victim}") if strike.due else str(self._swing)
         rolled, faces = self.cup.damage(strike, blow, name, parts)
         self._count(sum(map(len, faces)))
         result, plan, amounts = work_out(guard, landing, blow, rolled, faces)
@@ -218,15 +221,16 @@ class Table(Scene):
     # The rules' questions.
 
     def aims_at(self, victim: int) -> Told:
-        self.current = self._aimed[victim] = Landed(victim, self._number)
+        self._made[victim] += 1
+        self.current = self._aimed[victim] = Landed(victim, self._made[victim], self._swing)
         if self._earlier:
             self.current.checks, self._earlier = self._earlier, []
         rulings = self._rulings(self.current)
         return Told(rulings.outcome, rulings.saved)
 
     def roll(self, roll: Roll) -> Any:
-        number = self.current.number if self.current else 0
-        roller = self.cup.roller(self._purpose(f"{roll.name} {roll.who} {number}"), str(roll.who))
+        swing = self.current.swing if self.current else 0
+        roller = self.cup.roller(self._purpose(f"{roll.name} {roll.who} {swing}"), str(roll.who))
         opens = isinstance(roll, AttackRoll) and roll.crit_range <= 20
         check, result = self.rolled(roll, roller, self._rulings(self.current).d20 if opens else None)
         self.cut_short |= not check.success and not isinstance(roll, SaveRoll)
