@@ -96,10 +96,10 @@ class Defense(Struct, frozen=True, cache_hash=True):
         if self.effect:
             price = self.cost or (self.amount and f"{self.amount} uses")
             return " ".join(filter(None, (self.kind, self._test(), str(self.effect), f"({price})" if price else "")))
-        if self.save:
-            return f"{self.kind} {self.save}"
         amount = self.bonus if self.kind in BOOSTS else self.amount
         opening = self.kind if amount is None else f"{self.kind} {amount}"
+        if self.save:
+            return f"{opening} {self.save}"
         return f"{opening} ({self.cost})" if self.cost else opening
 
     def _test(self) -> str:

@@ -93,7 +93,9 @@ def without_idle_states(sheet: Sheet, status: Status, named: set[str]) -> Status
 def is_restless(sheet: Sheet, status: Status) -> bool:
     """Whether chance has a part in its own turns, or its wounds in its states or its saves."""
     guard = sheet.guard(status)
-    if any(map(guard.has, (*OVER_TIME, "each turn", "decoy", "duplicate"))) or heeds_its_wounds(guard):
+    if any(map(guard.has, (*OVER_TIME, "each turn", "decoy", "duplicate", "saves when hurt"))):
+        return True
+    if heeds_its_wounds(guard):
         return True
     return any(one.save or one.one_roll or one.fragile or one.name == CONCENTRATING for one in status.effects)
 

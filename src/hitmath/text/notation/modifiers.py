@@ -24,7 +24,7 @@ _UNQUALIFIED = (
 )
 ONLY_IN_EFFECTS = (
     *("marked", "revealed", "shares damage", "on fail", "death ward", "worsens to"),
-    *("ward", "decoy", "duplicate", "one attack", "one action", *_LIMITS),
+    *("ward", "decoy", "duplicate", "one attack", "one action", *_LIMITS, "saves when hurt", "regurgitated at"),
 )
 TAGGING = {f"{tag} attacks": tag for tag in ("magic", "ghost touch")}
 """These give a tag to the creature's own attacks."""
@@ -32,7 +32,7 @@ MODIFIERS = (
     *("save advantage against", "worsens to", "attackers gain", "ward", "decoy", "duplicate"),
     *("no reactions", "one attack", "one action", "sees invisible", "truesight", "magic save advantage"),
     *(*_LIMITS, "concentration advantage", "concentration disadvantage"),
-    *("critical hits", "revealed", "each turn", "becomes", "dispelled into"),
+    *("critical hits", "revealed", "each turn", "becomes", "dispelled into", "saves when hurt", "regurgitated at"),
     *_WITH_DAMAGE,
     *("advantage", "disadvantage", "attacked with advantage", "attacked with disadvantage", "hits are critical"),
     *("save advantage", "save disadvantage", "fails saves", "no evasion"),
@@ -52,9 +52,10 @@ def read_modifier(scan: Scanner) -> Defense | None:
         return _each_turn(scan)
     if kind in ("worsens to", "attackers gain", "dispelled into"):
         return Defense(kind, effect=read_effect(scan))
-    if kind == "ward":
-        scan.expect("dc", "For example: ward DC 13 wis.")
-        return Defense(kind, save=read_save(scan))
+    if kind in ("ward", "saves when hurt", "regurgitated at"):
+        amount = scan.number("an amount of damage", 1) if kind == "regurgitated at" else None
+        scan.expect("dc", "Its save comes next, such as DC 13 wis.")
+        return Defense(kind, amount, save=read_save(scan))
     if kind in ("save advantage against", "becomes"):
         return Defense(kind, conditions=_conditions(scan))
     if kind == "ac at least":
