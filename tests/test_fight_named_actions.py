@@ -110,7 +110,7 @@ def test_one_attack_of_an_action_brings_its_rider():
     ],
 )
 def test_a_rider_goes_only_with_the_one_attack_that_earns_it(lair, turn, first):
-    lair.add({"hp": 9, "actions": {"Combo": turn}}, name="Imp")
+    lair.add({"hp": 9}, name="Imp", actions={"Combo": turn})
     assert lair.hit("imp: combo #1", "wall")["Wall"].hp == 900 - first
 
 

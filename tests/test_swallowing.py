@@ -1,10 +1,11 @@
-"""A swallowed creature is no longer grappled, stays inside, and is out of everyone's reach."""
+"""A swallowed creature is no longer grappled, is cut off from all outside, and stays until it is brought up."""
 
 import pytest
 from test_hit_points_decide import DUMMY, NEW, OLD
 from test_table_questions import fight_of
 
 import hitmath
+from hitmath import HitmathError
 
 PREY = DUMMY | {"ac": 5, "hp": 900, "max_hp": 900}
 GULP = "always swallowed {blinded; restrained} (until you drop)"
@@ -58,3 +59,63 @@ def test_a_healer_wastes_no_turn_on_the_swallowed():
     healer = {"name": "Bob", "ac": 10, "hp": 50, "initiative": 50, "actions": {"mend": "heal 5", "poke": "5 acid"}}
     found = hitmath.forecast([ann, healer], [beast], rows={"bob": "back"}, fights=5, seed=1)
     assert found.combatants[1].did == {"poke": 1}
+
+
+def swallowed_by_a_worm():
+    """On Ann's turn. Bob is inside too."""
+    fight = fight_of(OLD, Worm="purple worm", Ann=PREY, Bob=PREY, Imp=DUMMY)
+    fight.hit("bite", "ann", "bob", outcome="hit", saved=False)
+    fight.next()
+    return fight
+
+
+def test_the_swallowed_reach_only_their_swallower():
+    fight = swallowed_by_a_worm()
+    with pytest.raises(HitmathError, match="Ann is swallowed, and cannot reach those outside"):
+        fight.hit("1 fire", "imp", by="ann")
+    assert [one.name for one in fight.hit("1 fire", "imp", "worm", by="ann").result.hits] == ["Worm"]
+    assert [one.name for one in fight.hit("1 fire", "imp", by="ann", force=True).result.hits] == ["Imp"]
+
+
+def test_in_a_forecast_the_swallowed_strike_their_swallower_and_not_the_weakest():
+    beast = {"ac": 10, "hp": 30, "initiative": 99, "actions": {"gulp": f"1 acid, 1 use, {GULP}"}}
+    imp = {"ac": 10, "hp": 10, "initiative": -99, "actions": {"nip": "1 acid, 1 use", "hiss": "0 acid"}}
+    ann = PREY | {"name": "Ann", "actions": {"poke": "10 acid"}}
+    found = hitmath.forecast([ann], [beast, imp], fights=5, seed=1)
+    assert (found.mean_rounds, found.combatants[0].taken) == (4, 2)
+
+
+@pytest.mark.parametrize(("blow", "left"), [("always stunned", {"swallowed"}), ("999 force", {"prone"})])
+def test_only_its_swallowers_fall_frees_a_creature(blow, left):
+    view = swallowed_by_a_worm().hit(blow, "worm", by="imp")
+    assert set(view["Ann"].states) & {"swallowed", "prone"} == left
+
+
+@pytest.mark.parametrize(
+    ("blows", "by", "comes_up"), [("2x 15 fire", "ann", True), ("29 fire", "ann", False), ("50 fire", "imp", False)]
+)
+def test_enough_damage_from_inside_in_one_turn_brings_everyone_up(blows, by, comes_up):
+    fight = swallowed_by_a_worm()
+    fight.hit("always weak {fails saves}", "worm", by="imp")
+    assert "swallowed" in fight.hit(blows, "worm", by=by)["Ann"].states
+    view = fight.next()
+    assert ["swallowed" in view[name].states for name in ("Ann", "Bob")] == [not comes_up] * 2
+    assert ("prone" in view["Ann"].states, view["Ann"].spent) == (comes_up, [])
+
+
+def test_damage_from_inside_is_not_carried_to_a_later_turn():
+    fight = swallowed_by_a_worm()
+    fight.hit("always weak {fails saves}", "worm", by="imp")
+    for _ in range(2):
+        fight.hit("20 fire", "worm", by="ann")
+        view = fight.do("next", to="ann")
+    assert "swallowed" in view["Ann"].states
+
+
+@pytest.mark.parametrize(("poke", "chance"), [("2x 5 acid", 1 / 2), ("1d12 acid", 1 / 8), ("9 acid", 0)])
+def test_a_forecast_regurgitates_as_often_as_the_dice_say(poke, chance):
+    """The beast digests for two rounds, unless it brings its prey up after the first."""
+    gulp = "always swallowed {ongoing 1 acid; regurgitated at 10 DC 11 con} (2 rounds), 1 use"
+    beast = {"ac": 10, "hp": 9000, "saves": {"con": 0}, "initiative": 99, "actions": {"gulp": gulp}}
+    found = hitmath.forecast([PREY | {"actions": {"poke": poke}}], [beast], fights=4000, seed=1)
+    assert found.combatants[0].taken == pytest.approx(2 - chance, abs=0.03 if chance else 0)

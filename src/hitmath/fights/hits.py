@@ -45,7 +45,7 @@ def hit(table: FightTable, action: HitAction) -> HitAction:
     _require_answers(table, chosen, attacker)
     targets = [table[one.id] for one in chosen]
     targets = targets if _any_says(deed, "revives") else table.living(targets)
-    forced, free = _permission(table, action, deed, who)
+    forced, free = _permission(table, action, deed, who, targets)
     _check_source(table, deed, who, targets)
     sheets = dict(table.sheets)
     for one in targets:
@@ -99,19 +99,30 @@ def _require_answers(table: FightTable, chosen: list[Combatant], attacker: Comba
     require_answers(table, chosen, _BEFORE_A_HIT)
 
 
-def _permission(table: FightTable, action: HitAction, deed: Deed, who: int) -> tuple[bool, bool]:
+def _permission(
+    table: FightTable, action: HitAction, deed: Deed, who: int, targets: list[Combatant]
+) -> tuple[bool, bool]:
     """Whether it has to be forced on an attacker who cannot act, and whether on an action that is spent."""
     is_last_act = "on death" in deed.turn.attacks[0].flags
     idle = turn.why_idle(table, who) if deed.attacker and not is_last_act else ""
     bars = [hindrances.why_barred(table, who, attack) for attack in deed.turn.attacks] if deed.attacker else [""]
+    kept = _kept_from(table, deed, who, targets) if deed.attacker else [""]
     spent = spending.all_spent(table, who, deed.lines)
     if idle and not action.force:
         raise MootError(f"{deed.by} is {idle}, and cannot act.", "To act all the same, use force.")
-    if all(bars) and not action.force:
-        raise MootError(f"{deed.by} {bars[0]}.", "To act all the same, use force.")
+    for whys in (bars, kept):
+        if all(whys) and not action.force:
+            raise MootError(f"{deed.by} {whys[0]}.", "To act all the same, use force.")
     if spent and not action.force:
         raise MootError(_why_spent(table, deed, who), "To make it all the same, use force.")
-    return bool(idle) or all(bars), spent
+    return bool(idle) or all(bars) or (action.force and any(kept)), spent
+
+
+def _kept_from(table: FightTable, deed: Deed, who: int, targets: list[Combatant]) -> list[str]:
+    """For each line and target, why its maker cannot aim the one at the other, if it cannot."""
+    aimed = [attack for attack in deed.turn.attacks if "self" not in attack.flags] or deed.turn.attacks
+    status = table.statuses[who]
+    return [hindrances.why_kept_from(table.rules, status, who, attack, one.id) for attack in aimed for one in targets]
 
 
 def _why_spent(table: FightTable, deed: Deed, who: int) -> str:

@@ -40,7 +40,8 @@ def state(table: FightTable, action: StateAction) -> StateAction:
         for name in off:
             _switch_off(table, one, name)
         for effect in starting[one.id]:
-            _switch_on(table, one, effect, source)
+            is_bare = not by and effect == Effect(effect.name)  # Whoever's turn it is need not be its charmer.
+            _switch_on(table, one, effect, NOBODY if is_bare else source)
     return replace(action, targets=full_names(chosen), by=by and by.name)
 
 

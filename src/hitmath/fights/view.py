@@ -29,6 +29,7 @@ from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import needs_its_source
 from hitmath.rules.guard import is_modifier
 from hitmath.rules.status import NOBODY, Lasting
+from hitmath.rules.swallowing import FROM_INSIDE
 from hitmath.text.notation.defenses import parse_defenses
 
 
@@ -70,6 +71,7 @@ def _combatant(table: FightTable, names: dict[int, str], one: Combatant) -> Comb
     rules, sheet, creature, status = table.rules, table.sheets[one.id], one.creature, one.status
     defenses = parse_defenses(creature.defenses, rules.words)
     notes = [defense.name for defense in defenses if defense.kind == "unread"]
+    uses = [use for use in status.spent if use.name != FROM_INSIDE]
     return CombatantView(
         id=one.id,
         name=one.name,
@@ -94,7 +96,7 @@ def _combatant(table: FightTable, names: dict[int, str], one: Combatant) -> Comb
         defenses=[rules.named(str(defense)) for defense in defenses if defense.kind not in NOTES],
         granted=[rules.named(str(it)) for it in sheet.guard(status).defenses if _is_from_a_condition(rules, it)],
         effects=[_effect(rules, names, effect) for effect in status.effects if not effect.is_plain],
-        spent=[*(use.name for use in status.spent for _ in range(use.count)), *dict.fromkeys(status.this_turn)],
+        spent=[*(use.name for use in uses for _ in range(use.count)), *dict.fromkeys(status.this_turn)],
         pools=[PoolView(name, *amounts) for name, amounts in counted_uses(table, one.id).items()],
         spells={name: clauses for casting in creature.casting for name, clauses in casting.spells.items()},
         actions=dict(creature.actions),

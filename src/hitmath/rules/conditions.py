@@ -27,6 +27,8 @@ class Condition(Struct, frozen=True):
     """Any healing ends it, but not regeneration."""
     fixes_its_aim: bool = False
     """It has disadvantage against all but whoever brought this."""
+    binds: bool = False
+    """Whom it can aim at depends on who brought this."""
     attacking: str = ""
     """What is taken for granted when the creature attacks."""
 
@@ -42,8 +44,10 @@ ZERO_HP, FALLEN = "zero hp", "fallen"
 GRAPPLED, COVER = "grappled", ("cover", "half cover", "three-quarters cover")
 HELD_FAST = (GRAPPLED, "restrained", "pinned")
 """These keep a prone creature from standing."""
-SWALLOWED = "swallowed"
-"""It takes the place of a grapple, and gives total cover."""
+CHARMED, SWALLOWED = "charmed", "swallowed"
+"""The second takes the place of a grapple, and gives total cover."""
+INSIDE = (SWALLOWED, "engulfed")
+"""These take no effort to keep up, so their holder has to fall for them to end."""
 OF_THE_ATTACKER, OF_THE_TARGET = frozenset((RAGING,)), frozenset((PRONE,))
 """A line or a clause that asks for one of these means that side's. Any other state can be either's."""
 
@@ -51,7 +55,9 @@ _EXPOSED = "incapacitated; attacked with advantage; fails saves (str and dex)"
 _RAGE = "resistance (bludgeoning, piercing and slashing) [rage]"
 _LEVELS = range(1, DEADLY_EXHAUSTION)
 
-_EVERYWHERE = dict.fromkeys((ANTIMAGIC, BLOODIED, "burning", "charmed", "deafened", "grappled"), Condition()) | {
+_EVERYWHERE = dict.fromkeys((ANTIMAGIC, BLOODIED, "burning", "deafened", "grappled"), Condition()) | {
+    CHARMED: Condition(binds=True),
+    SWALLOWED: Condition(leaves=PRONE, binds=True),
     "bleed": Condition(only_worst=True, cured=True),
     CONCENTRATING: Condition(ended_by=(INCAPACITATED,), lost="concentration-lost"),
 }

@@ -19,6 +19,7 @@ from hitmath.rules.conditions import (
     GRAPPLED,
     HELD_FAST,
     INCAPACITATED,
+    INSIDE,
     PRONE,
     RAGING,
     SWALLOWED,
@@ -49,7 +50,8 @@ def lasting(
     lasts, condition = effect.lasts, rules.conditions.get(effect.name)
     if lasts == UNTIL_ENDED and condition and condition.until_its_turn:
         lasts = replace(lasts, turns=1, its=True)
-    if lasts == UNTIL_ENDED and not effect.grants:
+    binds = condition and condition.binds and by not in (on, NOBODY)
+    if lasts == UNTIL_ENDED and not effect.grants and not binds:
         return Lasting(effect.name)
     save, timer = lasts.save or save, on if lasts.its else by
     facts = (*facts, "save disadvantage") if lasts.hindered else facts
@@ -114,11 +116,28 @@ def begin(scene: Scene, who: int, new: Lasting) -> None:
     put(scene, who, replace(status, effects=tuple(sorted([*others, new], key=repr))))
     if new.name == SWALLOWED:
         end(scene, who, _is_a_grip)
+    if others:
+        end(scene, who, lambda effect: has_worse(scene, who, effect))
     if RAGING in scene.guard(who).states - guard.states:
         # Where damage cannot keep a rage up, it lasts through the turn after the one that starts it.
         scene.update(who, rage_kept=not scene.rules.damage_keeps_rage)
         if new.turns:  # SRD, Rage: it allows no concentration. States with no duration are taken as they are given.
             end_state(scene, who, CONCENTRATING)
+
+
+def worsened(rules: Ruleset, effect: Lasting, who: int) -> list[Lasting]:
+    """What takes its place when the save to end it fails."""
+    by, stages = who if effect.by is None else effect.by, granted(rules, effect, "worsens to")
+    return [lasting(rules, one.effect, by, who, effect.save, [effect.source]) for one in stages if one.effect]
+
+
+def has_worse(scene: Scene, who: int, effect: Lasting) -> bool:
+    """Whether the creature already has what this effect would worsen to, from anyone."""
+    return any(
+        old == Lasting(new.name) or replace(old, by=new.by, clock=new.clock, turns=new.turns) == new
+        for new in worsened(scene.rules, effect, who)
+        for old in scene.statuses[who].effects
+    )
 
 
 def _is_a_grip(effect: Lasting) -> bool:
@@ -227,8 +246,7 @@ def cure(scene: Scene, who: int, name: str) -> None:
 
 def names_of(rules: Ruleset, effect: Lasting) -> list[str]:
     """Its own, and those of the conditions that it grants."""
-    granted = parse_grants(effect.grants, rules.words) if effect.grants else ()
-    return [effect.name, *[defense.name for defense in granted if defense.kind == "condition"]]
+    return [effect.name, *[defense.name for defense in granted(rules, effect, "condition")]]
 
 
 def _brings(rules: Ruleset, effect: Lasting, name: str) -> bool:
@@ -272,15 +290,18 @@ def put(scene: Scene, who: int, status: Status) -> None:
         scene.update(who, effects=plain)
 
 
+def granted(rules: Ruleset, effect: Lasting | Effect, kind: str) -> list[Defense]:
+    return [one for one in parse_grants(effect.grants, rules.words) if one.kind == kind] if effect.grants else []
+
+
 def grants(rules: Ruleset, effect: Lasting | Effect, kind: str) -> bool:
-    return bool(effect.grants) and any(defense.kind == kind for defense in parse_grants(effect.grants, rules.words))
+    return bool(granted(rules, effect, kind))
 
 
 def is_mark_of(scene: Scene, attacker: int, victim: int, mark: Defense) -> bool:
     """A mark that the victim was simply given is on its own account, and counts for whoever attacks it."""
     named = [one for one in scene.statuses[victim].effects if one.name == mark.granted and one.by in (attacker, victim)]
-    granted = [defense for one in named for defense in parse_grants(one.grants, scene.rules.words)]
-    return any(one.kind == mark.kind and one.damage == mark.damage for one in granted)
+    return any(defense.damage == mark.damage for one in named for defense in granted(scene.rules, one, mark.kind))
 
 
 def needs_its_source(rules: Ruleset, effect: Lasting | Effect) -> bool:
@@ -319,9 +340,12 @@ def waits_on(rules: Ruleset, effect: Lasting, kind: NewsKind) -> int | None:
     if kind == "turn ends":
         return effect.clock if effect.turns == 0 else None
     if kind == "falls":
-        return effect.by if grants(rules, effect, "shares damage") else None
+        is_inside = effect.gripped and effect.name in INSIDE
+        return effect.by if is_inside or grants(rules, effect, "shares damage") else None
     if kind == "lets go":
-        return effect.by if effect.gripped else None
+        return effect.by if effect.gripped and effect.name not in INSIDE else None
+    if kind == "regurgitates":
+        return effect.by if grants(rules, effect, "regurgitated at") else None
     return effect.by if effect.held else None
 
 

@@ -1,4 +1,4 @@
-"""What comes between a creature and its attack: a limit on its turn, a ward, or a false target."""
+"""What comes between a creature and its attack: a limit on its turn or its aim, a ward, or a false target."""
 
 from msgspec.structs import replace
 
@@ -8,7 +8,7 @@ from hitmath.model.defense import Defense
 from hitmath.model.words import UNTYPED
 from hitmath.rules import checks
 from hitmath.rules.body import Body, Harm
-from hitmath.rules.conditions import BLINDED, GRAPPLED
+from hitmath.rules.conditions import BLINDED, CHARMED, GRAPPLED, SWALLOWED
 from hitmath.rules.damage.facts import covers, facts_of, overcome_by, reach_of
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.editions import Ruleset
@@ -16,6 +16,7 @@ from hitmath.rules.effects import end, names_of
 from hitmath.rules.guard import Guard
 from hitmath.rules.lines import OFF_TURN
 from hitmath.rules.scene import Die, Roll, Scene
+from hitmath.rules.status import NOBODY, Status
 
 ONE_ACTION = "one action"
 _ONE_ATTACK, _ACTION, _BONUS = "one attack", "action", "bonus action"
@@ -72,6 +73,23 @@ def _claims(scene: Scene, who: int, attack: Attack) -> list[str]:
     if guard.has(ONE_ACTION) and flags.isdisjoint(("free action", "likewise")):
         claims.append(_BONUS if _BONUS in flags else _ACTION)
     return claims
+
+
+def can_aim_at(scene: Scene, who: int, attack: Attack, victim: int) -> bool:
+    if why := why_kept_from(scene.rules, scene.statuses[who], who, attack, victim):
+        scene.assume(f"A target is passed over: the attacker {why}.")
+    return not why
+
+
+def why_kept_from(rules: Ruleset, status: Status, who: int, attack: Attack, victim: int) -> str:
+    """SRD: the charmed cannot harm their charmer, and total cover lies between the swallowed and all outside."""
+    for effect in status.effects if victim != who and "self" not in attack.flags else ():
+        names = () if effect.by in (None, NOBODY, who) else names_of(rules, effect)
+        if CHARMED in names and victim == effect.by and not attack.helps:
+            return "is charmed, and cannot harm its charmer"
+        if SWALLOWED in names and victim != effect.by:
+            return "is swallowed, and cannot reach those outside"
+    return ""
 
 
 def is_held_by_another(scene: Scene, who: int, victim: int) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hitmath import limits
 from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr
@@ -23,7 +24,7 @@ from hitmath.rules.status import Depth, Lasting, Status, Use
 TrialKind: TypeAlias = Literal[
     "concentration", "undead-fortitude", "relentless-rage", "massive-damage", "death-save", "stabilize"
 ]
-NewsKind: TypeAlias = Literal["turn starts", "turn ends", "stops concentrating", "lets go", "falls"]
+NewsKind: TypeAlias = Literal["turn starts", "turn ends", "stops concentrating", "lets go", "falls", "regurgitates"]
 EventKind: TypeAlias = Literal[
     "begins",
     "ends",
@@ -219,6 +220,11 @@ class Scene:
     def taken(self) -> int | None:
         """The damage of the hit that is landing, if the runner follows one amount at a time."""
         return None
+
+    def add_up(self, who: int, name: str) -> None:
+        """Count the damage of the hit that is landing as spent by this creature, until its next turn."""
+        if amount := self.taken():
+            self.spend(who, Use(name, min(amount, limits.NUMBER - self.statuses[who].used(name)), "turn"))
 
     def chooses(self, who: int, name: str) -> bool:
         """Whether it takes a reaction, or spends something, that would change this hit."""

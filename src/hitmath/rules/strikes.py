@@ -10,7 +10,7 @@ from hitmath.model.defense import Defense
 from hitmath.model.dice import add
 from hitmath.model.effect import Effect, Save
 from hitmath.model.words import UNTYPED
-from hitmath.rules import checks, dying, effects, marks, trials
+from hitmath.rules import checks, dying, effects, marks, swallowing, trials
 from hitmath.rules.body import Absorb, AbsorbAsTemporary, GrantTemporary, Harm, Heal, Leech, RaiseMaximum
 from hitmath.rules.checks import LEGENDARY
 from hitmath.rules.conditions import CONCENTRATING, DEAD, RAGING, ZERO_HP
@@ -20,7 +20,7 @@ from hitmath.rules.damage.shape import Landing
 from hitmath.rules.damage.triggers import Trigger
 from hitmath.rules.effects import VEX, begin, cure, deepen, dispel, end, end_with_temporary, grants, pile_on
 from hitmath.rules.guard import Guard
-from hitmath.rules.scene import Due, Event, Scene
+from hitmath.rules.scene import Due, Event, News, Scene
 from hitmath.rules.sheet import Sheet
 from hitmath.rules.status import EMPTIED, Lasting, Progress, Status, Use
 
@@ -120,6 +120,10 @@ def land(scene: Scene, strike: Strike, dealt: Dealt) -> None:
         scene.update(who, stopped=True)
     if not (strike.due and strike.due.shared):
         _share(scene, who)
+    if strike.by != who and scene.statuses[strike.by].effects:
+        swallowing.count_damage(scene, strike.by, who)
+    if strike.due and swallowing.REGURGITATION in dealt.effects:
+        effects.spread(scene, News("regurgitates", who))
     if "revives" in strike.line.flags:
         dying.revive(scene, who)
     spares = bool(dealt.effects) and scene.statuses[who].depth not in EMPTIED and any(e.at_zero for e in dealt.effects)
@@ -161,14 +165,16 @@ def _shake(scene: Scene, strike: Strike) -> None:
         end(scene, who, lambda effect: effect.fragile)
     end_with_temporary(scene, who)
     for effect in scene.statuses[who].effects:
-        is_jolted = effect.jolted and effect.by != strike.by and scene.holds(who, dying.DAMAGED)
-        if is_jolted and effect.save and checks.saves(scene, who, *checks.save_to_end(effect, effect.save)):
+        save = effect.save if effect.jolted and effect.by != strike.by else None
+        save = next((one.save for one in effects.granted(scene.rules, effect, "saves when hurt")), save)
+        if save and scene.holds(who, dying.DAMAGED) and checks.saves(scene, who, *checks.save_to_end(effect, save)):
             end(scene, who, effect.__eq__)
 
 
 def _bring(scene: Scene, strike: Strike, effect: Effect, lasting: Lasting, spares: bool) -> None:
     who = strike.victim
-    if effect in strike.unearned or (effect.at_zero and not (spares and scene.statuses[who].stable)):
+    is_unearned = effect in strike.unearned or (effect.at_zero and not (spares and scene.statuses[who].stable))
+    if is_unearned or effects.has_worse(scene, who, lasting):
         scene.withholds(effect)
     elif effect.name == DEAD or (strike.destroys and scene.has_hit_points(who)):
         dying.slay(scene, who)

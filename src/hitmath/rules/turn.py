@@ -12,7 +12,7 @@ from hitmath.errors import HitmathError
 from hitmath.model.attack import Attack
 from hitmath.model.defense import Defense
 from hitmath.model.effect import Save
-from hitmath.rules import checks, dying, effects, hindrances, marks, spending, targets, trials, wounds
+from hitmath.rules import checks, dying, effects, hindrances, marks, spending, swallowing, targets, trials, wounds
 from hitmath.rules.aiming import Aiming
 from hitmath.rules.conditions import CONCENTRATING, INCAPACITATED, RAGING, UNCONSCIOUS
 from hitmath.rules.damage.shape import Landing
@@ -65,10 +65,11 @@ class Recover(Phase, frozen=True):
 
 
 class Wane(Phase, frozen=True):
-    """Damage that comes as the turn ends."""
+    """Damage that comes as the turn ends, and the save of a creature that it has hurt from inside."""
 
     def play(self, scene: Scene) -> list[Strike]:
         scene.due += tuple([due_from(one, self.who, _ONGOING) for one in scene.guard(self.who).all("ongoing at end")])
+        scene.due += swallowing.saves_due(scene, self.who)
         return []
 
 
@@ -97,7 +98,7 @@ class _Acting(Phase, frozen=True):
     known: bool = True
     """Whether `who` was named as the attacker, and is not merely the one whose turn it is."""
     forced: bool = False
-    """It is made though the attacker cannot act."""
+    """It is made though the attacker cannot act, or cannot aim at its target."""
 
     def is_hindered(self, scene: Scene) -> bool:
         """Only an effect can limit its turn."""
@@ -109,7 +110,10 @@ class _Acting(Phase, frozen=True):
             return ()
         if self.is_hindered(scene) and hindrances.is_too_slow(scene, self.who, self.line.attack):
             return ()
-        return targets.of(scene, self.who, self.line, self.victims, weighed)
+        victims: Sequence[int] = self.victims
+        if scene.statuses[self.who].effects and self.known and not self.forced:
+            victims = [one for one in victims if hindrances.can_aim_at(scene, self.who, self.line.attack, one)]
+        return targets.of(scene, self.who, self.line, victims, weighed)
 
 
 class Open(_Acting, frozen=True):
@@ -322,11 +326,9 @@ def _granted(scene: Scene, who: int, effect: Lasting, kind: str) -> list[Defense
 
 def _worsen(scene: Scene, who: int, effect: Lasting) -> None:
     """A failed save to end it puts another effect in its place."""
-    for one in _granted(scene, who, effect, "worsens to"):
-        if one.effect:
-            by = who if effect.by is None else effect.by
-            effects.end(scene, who, effect.__eq__)
-            effects.begin(scene, who, effects.lasting(scene.rules, one.effect, by, who, effect.save, [effect.source]))
+    for worse in effects.worsened(scene.rules, effect, who) if _granted(scene, who, effect, "worsens to") else ():
+        effects.end(scene, who, effect.__eq__)
+        effects.begin(scene, who, worse)
 
 
 def _shakes_off(scene: Scene, who: int, effect: Lasting, save: Save) -> bool:

@@ -7,8 +7,9 @@ import numpy as np
 from msgspec import Struct
 
 from hitmath.model.attack import Attack, Turn
-from hitmath.rules import sides, targets
+from hitmath.rules import hindrances, sides, targets
 from hitmath.rules.sides import Look
+from hitmath.rules.status import Status
 from hitmath.run.forecast.arrays import Array, Column, Memo
 from hitmath.run.forecast.lanes import Lanes
 from hitmath.run.forecast.questions import Asked, Question
@@ -54,11 +55,20 @@ class Aims:
         """For each: its aim, the least appeal, the number of its kinds, and each combatant's place among those."""
 
     def forget_tokens(self) -> None:
-        self._is_open = Memo(self._is_open_to)
+        self._is_closed, self._is_kept = Memo(self._is_closed_to), Memo(self._is_kept_from)
 
-    def _is_open_to(self, key: int) -> int:
-        (kind, status), actor, victim = self.tokens.entries[key >> 16 & TOKEN], key >> 8 & 255, key & 255
-        return targets.is_open_to(kind.sheet, status, victim, self.all[key >> 16 + BITS].attack, actor)
+    def _unpacked(self, key: int) -> tuple[Attack, Kind, Status, int, int]:
+        return self.all[key >> 16 + BITS].attack, *self.tokens.entries[key >> 16 & TOKEN], key >> 8 & 255, key & 255
+
+    def _is_closed_to(self, key: int) -> int:
+        """By the target's status."""
+        attack, kind, status, actor, victim = self._unpacked(key)
+        return not targets.is_open_to(kind.sheet, status, victim, attack, actor)
+
+    def _is_kept_from(self, key: int) -> int:
+        """By the actor's."""
+        attack, _, status, actor, victim = self._unpacked(key)
+        return bool(hindrances.why_kept_from(self.roster.rules, status, actor, attack, victim))
 
     def of(self, kind: Kind, attack: Attack) -> Aim:
         if (aim := self._known.get((kind, attack))) is None:
@@ -145,10 +155,17 @@ class Aims:
         delays: Array = np.multiply(steps, STEP, dtype=np.int64)
         if self._any_most_hp:
             delays[state.hp[cells] > self._most_hp.array[aims]] = OUT
+
+        def rule_out(is_out: Memo, some: Array, tokens: Array) -> None:
+            keys = (aims[some] << BITS | tokens) << 16 | actors[some] << 8 | self.roster.numbers[side]
+            delays[:, some] += OUT * is_out(keys.ravel()).reshape(keys.shape)
+
         if self._any_personal and len(some := self._personal.array[aims].nonzero()[0]):
-            own = cells[:, some]
-            keys = (aims[some] << BITS | state.token[own]) << 16 | actors[some] << 8 | own % state.width
-            delays[:, some] += OUT * (1 - self._is_open(keys.ravel()).reshape(keys.shape))
+            rule_out(self._is_closed, some, state.token[cells[:, some]])
+        if self.tokens.any_bound:
+            tokens = state.token[lanes * state.width + actors]
+            if len(some := self.tokens.bound.array[tokens].nonzero()[0]):
+                rule_out(self._is_kept, some, tokens[some])
         if len(mends := self._mends.array[aims].nonzero()[0]):
             own = cells[:, mends]
             delays[:, mends] += OUT * (state.hp[own] >= self.roster.max_hp[own[:, :1] % state.width])

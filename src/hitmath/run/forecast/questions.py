@@ -61,6 +61,17 @@ class Total(Question, frozen=True):
         return asked.harm().total - self.least
 
 
+class AddsUp(Question, frozen=True):
+    """It counts the damage of the hit that is landing, and has one answer."""
+
+    name: str
+
+    def answers(self, asked: Asked) -> Any:
+        asked.state.counter(self.name, "turn")[asked.cells] += asked.harm().total
+        asked.state.watched[asked.cells] = True
+        return 0
+
+
 class Applies(Question, frozen=True):
     """It makes the change, and gives the depth that it leaves."""
 

@@ -12,7 +12,7 @@ from hitmath.rules.body import DEPTHS, NO_HARM, Body, Change
 from hitmath.rules.scene import Due, Event, Fact, News, NewsKind, Roll, Scene
 from hitmath.rules.status import FRESH, Depth, Status, Use
 from hitmath.rules.strikes import Strike, land
-from hitmath.run.forecast.questions import Applies, Holds, HoldsAnother, Question, Rolls, Total
+from hitmath.run.forecast.questions import AddsUp, Applies, Holds, HoldsAnother, Question, Rolls, Total
 from hitmath.run.forecast.roster import Kind
 from hitmath.run.forecast.trees import DAMAGE, LEAF, QUESTION, ROLL, SPENT, THE_ACTOR, THE_TARGET, Draw, Trees
 
@@ -204,6 +204,10 @@ class Rehearsal(Scene):
         self.statuses.update({who: FRESH for who in named if who not in self.statuses})
         totals = self._draws[-1][0].totals
         return int(self.ask(Total(totals.start), self.actor, totals)) if len(totals) > 1 else totals.start
+
+    def add_up(self, who: int, name: str) -> None:
+        if not self._harmless:
+            self.ask(AddsUp(name), who, (None,))
 
     def chooses(self, who: int, name: str) -> bool:
         self.story.append(Checked(who, name, True))

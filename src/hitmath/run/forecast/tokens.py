@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hitmath.errors import LimitError
 from hitmath.rules.effects import waits_on
 from hitmath.rules.scene import NewsKind
-from hitmath.rules.sides import Look, as_itself, as_target, look_of, only_hurts_later
+from hitmath.rules.sides import Look, as_itself, as_target, is_bound, look_of, only_hurts_later
 from hitmath.rules.status import Lasting, Status
 from hitmath.run.forecast.arrays import Array, Column, Memo, Numbered
 from hitmath.run.forecast.roster import Kind, Roster
@@ -43,6 +43,8 @@ class Tokens:
         """It stands in the front row."""
         self.covered, self.sidelined = Column(bool), Column(bool)
         """Nobody else can reach it; it has that cover, or has fallen."""
+        self.bound, self.any_bound = Column(bool), False
+        """There may be some that it cannot aim at."""
         self.skipping = Column(bool)
         """It is not making the line that its action has come to."""
         self.names = Column(bool, (roster.width + 2,))
@@ -92,6 +94,8 @@ class Tokens:
         self.covered.append(look.has_total_cover)
         self.sidelined.append(sidelined := look.fallen or look.has_total_cover)
         self.shields.append(kind.in_front and not sidelined)
+        self.bound.append(bound := is_bound(self.roster.rules, look.states))
+        self.any_bound |= bound
         self.skipping.append(bool(status.progress and status.progress.skipping))
         self.names.reserve(1)
         self._add_waits(token, status)

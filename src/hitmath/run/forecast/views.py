@@ -49,7 +49,8 @@ class Need(Question, frozen=True):
             cells, who = state.side(asked.lanes, self.side), state.roster.numbers[self.side]
         tokens, body = state.token[cells], state.body(cells)
         alive, fallen = ~state.tokens.dead.array[tokens], state.tokens.fallen.array[tokens]
-        alive &= ~state.tokens.covered.array[tokens] | (who == asked.who)
+        covered = state.tokens.covered.array
+        alive &= ~(covered[tokens] | covered[state.token[asked.cells]]) | (who == asked.who)
         hurt = alive & (2 * (body.hp - body.nonlethal) <= state.roster.max_hp[who] - body.drained)
         if self.temporary:
             return (hurt & ~fallen & (body.temp_hp == 0) & (body.drained >= 0)).any(0)

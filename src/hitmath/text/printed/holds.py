@@ -21,9 +21,12 @@ _SAVED = pattern(r"~at~the~start~of~each~of~[\w'~-]{1,40}~turns~or~take~$")
 _BITES = pattern(r"\bmakes~one~(\w+)~attack~against")
 _GRAPPLED = pattern(r"it~is~grappling|grappled~by")
 _AFTER_HIT = pattern(r"~if~the~target~is~[^.]{0,160}\bswallowed\b")
+_REGURGITATES = pattern(r"""
+    \btakes~(?P<amount>[1-9]\d{0,3})~(?:damage~or~more|or~more~damage)~(?:on|in)~a~single~turn~from~[^.]{0,120}?
+    \bdc~(?P<dc>\d{1,2})~constitution~sav[^.]{0,60}~or~regurgitate""")
 _ASSUMED = (
-    "The target is taken to fit, to stay until its holder drops, and to be hurt on its own turns. "
-    "Cover and ways out are left to the GM."
+    "The target is taken to fit, and to be hurt on its own turns. "
+    "Its cover, and any way out that its effect does not name, are left to the GM."
 )
 
 
@@ -81,5 +84,7 @@ def _effect(text: str, name: str, words: Vocabulary) -> str:
             lasts += ", until your next turn ends"
         else:
             return ""
+        if way_out := _REGURGITATES.search(passage.text):
+            grants.append(f"regurgitated at {way_out['amount']} DC {way_out['dc']} con")
         return f"{name.lower()} {{{'; '.join(grants)}}} ({lasts})"
     return ""

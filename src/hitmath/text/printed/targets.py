@@ -42,7 +42,7 @@ _NOT_PLAYED = {
     pattern(r"\bwhile~(?:it~is~)?underwater\b"): "It is taken to be underwater.",
     pattern(r"\btransported~to~a~harmless~demiplane"): "The target can still be hurt while it is away.",
     pattern(r"\bcharmed\b[^.]{0,60}\b(?:obeys|is~under~[\w'~]{1,30}~control|acts~as~an~ally)"): (
-        "A charmed target is not made to change sides, or to spare its charmer."
+        "A charmed target is not made to change sides."
     ),
     pattern(r"\bgains~no~benefit~from~finishing"): "What it does to the target's rests is left to the GM.",
     pattern(r"\bcan't~cast~spells~with~a~verbal"): "The target is not kept from casting spells.",

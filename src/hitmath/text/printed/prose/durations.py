@@ -55,6 +55,11 @@ _OTHER_ENDINGS = {
 _ENDS_ON_DAMAGE = pattern(r"""
     (?: \buntil | \b(?:ends|wakes)~(?:\w+~){0,3}(?:if|when) )~(?:it|the~(?:target|creature))~takes~(?:any~)?damage
     (?=~or~|[.;]|$)""")
+_WHEN_HURT = pattern(r"""
+    (?: (?:whenever|each~time|if)~(?:\w+~){1,3}(?:takes~damage|suffers~any~harm)
+      | each~time~[\w'~]{1,60}~anything~harmful~to~the~target )
+    (?:~or~[\w~]{1,40}?)?~(?:it|the~target)~(?:can~)?repeats?~the~saving~throw(?!~with)
+    | the~target~repeats~the~save~whenever~it~takes~damage~(?!from)""")
 _WORSE_FAILURE = pattern(r"\bby~\d+(?:~or~more|\+)|\bis~\d+~or~lower")
 """The endings that follow this are those of what a bad failure adds."""
 _OTHER_LIMIT = pattern(r"\b(?:until|while|as~long~as)\b")
@@ -64,6 +69,8 @@ _REACH = 900
 class PrintedDuration(NamedTuple):
     duration: Duration = UNTIL_ENDED
     assumed: tuple[str, ...] = ()
+    grants: tuple[str, ...] = ()
+    """The endings that are written in braces."""
 
 
 def how_long(passage: Passage, names: list[str], end: int, cause: Throw | None) -> PrintedDuration:
@@ -73,7 +80,7 @@ def how_long(passage: Passage, names: list[str], end: int, cause: Throw | None) 
     timed = _until_a_turn(rest, names) or _for_a_time(_FOR.search(rest) or _FOR_LATER.search(later), names)
     if not timed and _HELD.match(rest):
         return PrintedDuration()
-    duration, notes = timed or PrintedDuration()
+    duration, notes, grants = timed or PrintedDuration()
     own = _WORSE_FAILURE.split(later)[0]
     endings = [name for name, wording in _OTHER_ENDINGS.items() if wording.search(own)]
     if "damage" in endings and _ENDS_ON_DAMAGE.search(own):
@@ -86,6 +93,8 @@ def how_long(passage: Passage, names: list[str], end: int, cause: Throw | None) 
                 replace(saved.duration, turns=duration.turns, fragile=duration.fragile),
                 notes + saved.assumed,
             )
+        elif cause and _WHEN_HURT.match(passage.text, repeat):
+            grants, endings = (f"saves when hurt {cause.save()}",), [one for one in endings if one != "damage"]
         else:
             endings.append("a later save")
     untimed = _UNTIL_TURN.sub("", rest)
@@ -94,9 +103,9 @@ def how_long(passage: Passage, names: list[str], end: int, cause: Throw | None) 
         endings.append("other events")
     if endings:
         notes += (f"Being {listed(names)} can be ended by {listed(endings, 'or')}, which is not applied.",)
-    elif duration == UNTIL_ENDED and not _REMOVED.search(later):
+    elif duration == UNTIL_ENDED and not grants and not _REMOVED.search(later):
         notes += (f"Being {listed(names)} is taken to last until someone ends it.",)
-    return PrintedDuration(duration, notes)
+    return PrintedDuration(duration, notes, grants)
 
 
 def is_timed_at_once(passage: Passage, end: int) -> bool:

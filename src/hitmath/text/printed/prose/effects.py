@@ -127,14 +127,15 @@ def _effects(passage: Passage, found: re.Match[str] | None, cause: Throw | None)
     if not timed and is_timed_at_once(passage, end):
         timed = names[-1:]
     as_long = companions if partner in timed else []
-    duration, notes = how_long(passage, timed + as_long, end, cause or aside) if timed else PrintedDuration()
+    duration, notes, endings = how_long(passage, timed + as_long, end, cause or aside) if timed else PrintedDuration()
     timed += beside if partner in timed else ()
     if duration.save_ends and len(timed) > 1:
         notes += (f"One save ends being {listed(timed)}, and here each has a save of its own.",)
     effects = []
     for name in (*names, *beside):
         lasts = duration if name in timed else Duration(gripped=name in ("grappled", *beside))
-        effects.append(Effect(name, "; ".join(within if name == partner else ()), lasts))
+        grants = [*(within if name == partner else ()), *(endings if name in timed else ())]
+        effects.append(Effect(name, "; ".join(grants), lasts))
     return Effects(tuple(effects), _gate_notes(gate) + notes, aside)
 
 

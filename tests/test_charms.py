@@ -1,0 +1,51 @@
+"""The charmed spare their charmer, until harm lets them save again."""
+
+import pytest
+from test_hit_points_decide import DUMMY, NEW, OLD
+from test_table_questions import fight_of
+
+import hitmath
+from hitmath import HitmathError
+
+ANN = DUMMY | {"hp": 900, "max_hp": 900}
+
+
+@pytest.mark.parametrize("rules", [OLD, NEW])
+@pytest.mark.parametrize("charm", ["charmed", "charmed (1 minute)", "smitten {charmed}"])
+def test_the_charmed_cannot_harm_their_charmer(rules, charm):
+    fight = fight_of(rules, Fay=DUMMY, Ann=ANN, Imp=DUMMY)
+    fight.hit(f"always {charm}", "ann")
+    with pytest.raises(HitmathError, match="Ann is charmed, and cannot harm its charmer"):
+        fight.hit("1 fire", "fay", by="ann")
+    for attack, force, struck in [("1 fire", False, ["Imp"]), ("1 fire", True, ["Fay", "Imp"])]:
+        assert [one.name for one in fight.hit(attack, "fay", "imp", by="ann", force=force).result.hits] == struck
+    assert fight.hit("heal 1", "fay", by="ann").result.hits[0].hit.healed == 1
+
+
+def test_a_bare_state_has_no_charmer():
+    fight = fight_of(OLD, Fay=DUMMY, Ann=ANN)
+    fight.do("state", targets=["ann"], on=["charmed"])
+    assert fight.hit("1 fire", "fay", by="ann").result.hits[0].hit.total == 1
+
+
+def test_in_a_forecast_the_charmed_turn_on_the_other_foes():
+    fay = {"ac": 10, "hp": 5, "initiative": 99, "actions": {"smile": "1 psychic, always charmed"}}
+    oaf = {"ac": 10, "hp": 30, "actions": {"gape": "0 acid"}}
+    found = hitmath.forecast([ANN | {"actions": {"poke": "10 acid"}}], [fay, oaf], fights=5, seed=1)
+    assert (found.draw, [one.taken for one in found.combatants[1:]]) == (1, [0, 30])
+
+
+@pytest.mark.parametrize(
+    ("rules", "monster", "charm"),
+    [
+        (OLD, "succubus", "charm"),
+        (OLD, "aboleth", "enslave"),
+        (OLD, "dryad", "fey charm"),
+        (NEW, "aboleth", "dominate mind"),
+    ],
+)
+def test_harm_gives_a_new_save_against_a_charm_and_time_does_not(rules, monster, charm):
+    fight = fight_of(rules, Fay=monster, Ann=ANN | {"saves": {"wis": 30}})
+    fight.hit(charm, "ann", saved=False)
+    assert "charmed" in fight.do("next", to="fay")["Ann"].states
+    assert "charmed" not in fight.hit("1 fire", "ann", by="fay")["Ann"].states
