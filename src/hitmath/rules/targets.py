@@ -10,7 +10,7 @@ from hitmath.errors import listed
 from hitmath.model.attack import ANOTHER, IMMUNE_TO, Attack, write_targets
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr, bounds
-from hitmath.rules.body import Body, Harm
+from hitmath.rules.body import NO_HARM, Body, Harm
 from hitmath.rules.conditions import FALLEN, GRAPPLED
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.effects import immunity_to, names_of
@@ -62,6 +62,11 @@ def is_weak_enough(scene: Scene, victim: int, cr: float) -> bool:
         scene.assume("The target's challenge rating is not known, so it is not destroyed.")
         return False
     return scene.holds(victim, _RatedAtMost(cr))
+
+
+def would_destroy(attack: Attack, creature: Creature) -> bool:
+    """Whether the creature dies in place of taking its effects."""
+    return attack.destroys is not None and bool(_RatedAtMost(attack.destroys).holds(creature, NO_HARM, Body(0)))
 
 
 def of(scene: Scene, who: int, line: Line, victims: Sequence[int], weighed: bool = False) -> list[int]:

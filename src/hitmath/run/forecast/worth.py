@@ -10,7 +10,7 @@ from hitmath import limits
 from hitmath.errors import HitmathError
 from hitmath.model.attack import GAINS, Attack, Turn
 from hitmath.model.effect import Effect
-from hitmath.rules import arrival, outlook, sides
+from hitmath.rules import arrival, outlook, sides, targets
 from hitmath.rules.choices import answers_saves
 from hitmath.rules.effects import needs_its_source
 from hitmath.rules.lines import CONDITIONAL
@@ -110,8 +110,12 @@ class Appraiser:
     def _worth(self, turn: Turn, actor: Kind, target: Kind) -> Worth:
         own, before, hp = self.start(actor), self.start(target), target.creature.max_hp or 0
         cap = hp * sum([attack.count for attack in turn.attacks if attack.damage])
+        destroys = any(targets.would_destroy(attack, target.creature) for attack in turn.attacks)
         damage = lasting = gained = stops = 0.0
         for (pair, _), dist in self._outcomes(turn, actor, own, target, before).items():
+            if destroys and pair.target.effects != before.effects:
+                damage += dist.mass * hp
+                continue
             damage += dist.capped(cap).mean
             stops += dist.mass * pair.target.stopped
             lasting += dist.mass * self._change(target, Status(effects=pair.target.effects), actor)
