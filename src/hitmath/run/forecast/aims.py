@@ -38,6 +38,11 @@ class Aim(Struct, frozen=True, eq=False):
     """It deals no damage, and so goes where its effects are worth most."""
     is_melee: bool
 
+    @property
+    def afflicts(self) -> bool:
+        """It hinders, and is aimed at foes."""
+        return self.hinders and self.side != self.kind.side
+
 
 class Aims:
     def __init__(self, tokens: Tokens, appraiser: Appraiser) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, partial
 from math import inf
+from statistics import fmean
 
 from msgspec import Struct
 
@@ -14,7 +15,7 @@ from hitmath.run.forecast.cards import ACTION, BONUS, FREE, LEGENDARY, Card, Car
 from hitmath.run.forecast.questions import Question
 from hitmath.run.forecast.rehearsal import Rehearsal
 from hitmath.run.forecast.roster import FOES, PARTY, Kind, Option
-from hitmath.run.forecast.views import COUNTS, DOWN, NEEDS, WELL, Count, Lead, Need, Round
+from hitmath.run.forecast.views import COUNTS, DOWN, NEEDS, WELL, Count, Lead, Need, Open, Round
 from hitmath.run.forecast.worth import Appraiser, unconditional
 
 _HEALING = 0.5
@@ -108,13 +109,20 @@ class Policy:
         kinds = self.roster.of_side(aim.side)
         worths = {kind: self._on_kind(turn, aim.kind, kind, lead == (kind, True), time_left) for kind in kinds}
         is_choosy = next(one for one in turn.attacks if "self" not in one.flags).is_choosy
-        next_ = lead[0] if lead and not is_choosy else None
+        next_ = lead[0] if lead and not is_choosy and (lead[0].in_front or not aim.is_melee) else None
         firsts = {kind: worth * (1 if next_ in (kind, None) else _ASIDE) for kind, worth in worths.items() if worth > 0}
         ranked = sorted(firsts, key=firsts.__getitem__, reverse=True)
         asked = ranked.index(next_) if next_ in ranked and least == LAST_RESORT else len(ranked)
         search = self.aims.search(self.aims.like(aim), least, tuple(ranked[:asked])) if asked else 0
-        each_other = max(worths[self.appraiser.crowd[aim.side]], 0)
-        return _Targets([(kind, firsts[kind]) for kind in ranked[: asked + 1]], each_other, asked, search)
+        each_other = self._each_other(turn, aim, worths) if aim.afflicts else worths[self.appraiser.crowd[aim.side]]
+        return _Targets([(kind, firsts[kind]) for kind in ranked[: asked + 1]], max(each_other, 0), asked, search)
+
+    def _each_other(self, turn: Turn, aim: Aim, worths: dict[Kind, float]) -> float:
+        """An effect goes where it is worth most, and may be worth little to all but its first target."""
+        reached = [
+            worths[kind] for kind in worths if self.appraiser.reaches(turn, aim.kind, kind) for _ in kind.members
+        ]
+        return fmean(sorted(reached, reverse=True)[1 : aim.attack.targets or 1] or [0])
 
     def _on_kind(self, turn: Turn, actor: Kind, kind: Kind, may_rise: bool, time_left: float) -> float:
         worth = self.appraiser.worth(turn, actor, kind)
@@ -186,6 +194,13 @@ class _View:
     def _count(self, side: int) -> int:
         return COUNTS[self._ask(Count(side), len(COUNTS))] if self.roster.size(side) > 1 else 1
 
+    def _open_to(self, aim: Aim) -> int:
+        """An effect is lost on those who have it, or have saved against it for good."""
+        if not aim.afflicts:
+            return self._count(aim.side)
+        aims = self.policy.aims
+        return COUNTS[self._ask(Open(aims, aim.side), len(COUNTS), detail=aims.like(aim).number)]
+
     def _lead(self) -> tuple[Kind, bool]:
         """The kind of the foe that is next in line, and whether it is down and may rise."""
         first, *others = self.roster.of_side(self.foes)
@@ -247,5 +262,5 @@ class _View:
         if place == len(targets.firsts):
             return 0.0
         kind, first = targets.firsts[place]
-        others = min(card.targets, self._count(aim.side)) - 1 if card.targets > 1 else 0
+        others = min(card.targets, self._open_to(aim)) - 1 if card.targets > 1 and targets.each_other else 0
         return first + targets.each_other * others + (self._for_itself(card, turn, kind) if card.gives else 0)

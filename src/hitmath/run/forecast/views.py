@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hitmath.run.forecast.aims import OUT, STEP, numbered
+from hitmath.run.forecast.aims import OUT, STEP, Aims, numbered
 from hitmath.run.forecast.questions import Asked, Question
 
 COUNTS = (1, 2, 3, 4, 6, 9, 16)
@@ -19,6 +19,18 @@ class Count(Question, frozen=True):
 
     def answers(self, asked: Asked) -> Any:
         return _PLACES.take(asked.state.fighting[self.side][asked.lanes], mode="clip")
+
+
+class Open(Question, frozen=True):
+    """The same of those that a line could be aimed at. Its detail is the aim."""
+
+    aims: Aims
+    side: int
+
+    def answers(self, asked: Asked) -> Any:
+        state, cells = asked.state, asked.state.side(asked.lanes, self.side)
+        delays = self.aims.delays(state, asked.lanes, asked.who, asked.details(), self.side, cells)
+        return _PLACES.take((delays < 0).sum(0), mode="clip")
 
 
 class Lead(Question, frozen=True):
