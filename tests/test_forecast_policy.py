@@ -46,3 +46,33 @@ def test_a_blow_that_dispels_ends_what_another_caster_left_burning():
     purger = hero(name="Purger", initiative=20, actions={"Purge": "1 force, dispels +4, spell, level 3"})
     found = hitmath.forecast([burner, purger], [POST], fights=20, seed=1)
     assert [one.dealt for one in found.combatants] == [0, 30, 0]
+
+
+def party_of(level):
+    return [f"{name} {level}" for name in ("fighter", "rogue", "cleric", "wizard")]
+
+
+def test_a_turning_is_worth_all_that_it_destroys():
+    found = hitmath.forecast(party_of(5), ["20 zombie"], fights=300, seed=1)
+    assert found.combatants[2].did["Turn Undead"] > 0.95
+    assert found.mean_rounds < 4.3
+
+
+@pytest.mark.parametrize("rules", ["5e-2014", "5e-2024"])
+def test_an_aura_is_carried_to_the_next_foes_and_not_cast_anew(rules):
+    did = hitmath.forecast(party_of(5), ["7 ogre"], rules=rules, fights=300, seed=1).combatants[2].did
+    assert did["Spirit Guardians"] < 1.1
+    assert did["Spirit Guardians (again)"] > 0.8
+
+
+def test_a_ghost_does_not_weigh_every_foe_as_the_one_that_fear_hinders_most():
+    ghost = hitmath.forecast(party_of(2), ["2 ghost"], fights=300, seed=1).combatants[-1]
+    assert ghost.did.get("Horrifying Visage", 0) < 0.05
+
+
+def test_an_effect_is_not_weighed_for_those_who_are_safe_from_it():
+    """The wail is worth more than the claw on three or four foes, and half of them save each time."""
+    wail = "DC 15 wis, immune on save, 4 targets, on fail stunned (until your next turn)"
+    hag = {"ac": 10, "hp": 120, "initiative": 99, "actions": {"Wail": wail, "Claw": "6 slashing"}}
+    party = [hero(count=4, hp=900, actions={"Poke": "5 acid"}, saves={"wis": 4})]
+    assert hitmath.forecast(party, [hag], fights=200, seed=1).combatants[-1].did["Wail"] < 1.6

@@ -26,7 +26,7 @@ class Form(Struct, frozen=True):
     """`aside`: not for a caster to pick unasked. `weapon`: a weapon attack. `fleeting`: over once it is cast.
 
     `any`: it takes any number of targets, though it has no area. `moves`: used again, it goes to a new target.
-    `both`: its casting takes the bonus action too.
+    `both`: its casting takes the bonus action too. `carried`: its area goes with its caster, to whoever is left.
     """
 
     @property

@@ -37,9 +37,10 @@ def spell_turns(caster: Creature, rules: Ruleset) -> dict[str, Turn]:
 def castings(caster: Creature, rules: Ruleset) -> Iterator[tuple[str, list[str], Turn]]:
     """Each spell's name, with the clauses and the turn of each way to cast it."""
     for spell in known_spells(caster, rules):
+        states = () if "carried" in spell.forms[0].marks else None  # As in a fight, it takes newcomers.
         for clauses in ways_of(spell, caster, rules):
             with suppress(HitmathError):
-                yield spell.name, clauses, cast_turn(spell, clauses, caster, rules)
+                yield spell.name, clauses, cast_turn(spell, clauses, caster, rules, states=states)
 
 
 def known_spells(caster: Creature, rules: Ruleset) -> list[Spell]:
@@ -100,7 +101,7 @@ def ways_of(spell: Spell, caster: Creature, rules: Ruleset) -> Iterator[list[str
         for level in levels if "aside" not in form.marks and not is_later else ():
             clauses = list(filter(None, (option, level)))
             yield clauses
-            if form.again and (form.again != "free action" or len(spell.forms) == 1):
+            if "carried" in form.marks or (form.again and (form.again != "free action" or len(spell.forms) == 1)):
                 yield [*clauses, "again"]
 
 

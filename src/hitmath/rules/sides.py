@@ -152,6 +152,11 @@ def takes_a_slot(attack: Attack) -> bool:
     return attack.cost is not None and attack.cost.pool.startswith("slot ")
 
 
+def takes_newcomers(attack: Attack) -> bool:
+    """Whether it is for those who are not yet in a spell's area."""
+    return any(effect.name in attack.unless for effect in attack.always)
+
+
 def holds_its_own(status: Status) -> bool:
     """Whether an effect on it needs concentration, which may be its own."""
     return any(effect.held for effect in status.effects)

@@ -181,9 +181,10 @@ class _View:
         return self._on_others(card, turn) / card.price
 
     def _would_drop_a_spell(self, card: Card) -> bool:
-        """A spell that holds nobody is no loss. Nor is one more use of it, unless that takes a mark off its target."""
+        """A spell that holds nobody is no loss. Nor is one more use of it, unless that moves it off its targets."""
         if card.only_if in self.states:
-            return marks.is_a_mark(card.turn.attacks[0]) and self.scene.holds_another(self.who)
+            first = card.turn.attacks[0]
+            return (marks.is_a_mark(first) or sides.takes_newcomers(first)) and self.scene.holds_another(self.who)
         return sides.holds_its_own(self.scene.statuses[self.who]) or self.scene.holds_another(self.who)
 
     def _ask(self, question: Question, answers: int, likeliest: int = 0, detail: int = 0) -> int:
