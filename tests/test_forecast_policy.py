@@ -76,3 +76,12 @@ def test_an_effect_is_not_weighed_for_those_who_are_safe_from_it():
     hag = {"ac": 10, "hp": 120, "initiative": 99, "actions": {"Wail": wail, "Claw": "6 slashing"}}
     party = [hero(count=4, hp=900, actions={"Poke": "5 acid"}, saves={"wis": 4})]
     assert hitmath.forecast(party, [hag], fights=200, seed=1).combatants[-1].did["Wail"] < 1.6
+
+
+def test_sleepers_are_no_reason_for_an_area():
+    lull = "2 targets, always asleep {incapacitated} (until hurt), 1 use"
+    mage = hero(name="Zapper", initiative=20, actions={"Zap": "10 fire", "Blast": "6 fire, 2 targets"})
+    party = [hero(initiative=40, actions={"Lull": lull}), mage]
+    found = hitmath.forecast(party, [POST | {"count": 2, "hp": 10, "initiative": -40}], fights=20, seed=1)
+    assert found.combatants[1].did == {"Zap": 2}
+    assert any("Lull: Its targets are not spared" in note for note in found.assumed)

@@ -33,6 +33,8 @@ class Look(Struct, frozen=True, cache_hash=True):
     dead: bool
     stopped: bool
     heals: bool
+    lulled: bool
+    """It is out of the fight until it is hurt."""
 
     @property
     def fights_on(self) -> bool:
@@ -55,15 +57,17 @@ def look_of(sheet: Sheet, status: Status) -> Look:
     fallen = status.has_fallen
     knocked_out = status.depth not in EMPTIED and guard.has("regeneration")
     recovers = knocked_out or (dying.comes_back(sheet.rules, guard) and not status.stopped)
+    acts = Scene(sheet.rules, {0: sheet}, {0: status}).can_act(0)
     return Look(
         states=guard.states,
-        acts=Scene(sheet.rules, {0: sheet}, {0: status}).can_act(0),
+        acts=acts,
         standing=not fallen,
         rising=fallen and recovers and not status.dead,
         fallen=fallen,
         dead=status.dead,
         stopped=status.stopped,
         heals=not guard.has("no healing"),
+        lulled=not (acts or fallen) and any(effect.fragile for effect in status.effects),
     )
 
 

@@ -45,6 +45,7 @@ class Tokens:
         """Nobody else can reach it; it has that cover, or has fallen."""
         self.bound, self.any_bound = Column(bool), False
         """There may be some that it cannot aim at."""
+        self.lulled, self.any_lulled = Column(bool), False
         self.skipping = Column(bool)
         """It is not making the line that its action has come to."""
         self.names = Column(bool, (roster.width + 2,))
@@ -96,6 +97,8 @@ class Tokens:
         self.shields.append(kind.in_front and not sidelined)
         self.bound.append(bound := is_bound(self.roster.rules, look.states))
         self.any_bound |= bound
+        self.lulled.append(look.lulled)
+        self.any_lulled |= look.lulled
         self.skipping.append(bool(status.progress and status.progress.skipping))
         self.names.reserve(1)
         self._add_waits(token, status)

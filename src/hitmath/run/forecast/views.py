@@ -13,12 +13,18 @@ WELL, HURT, DOWN = NEEDS = range(3)
 
 
 class Count(Question, frozen=True):
-    """How many of a side fight on, as the place of the last of `COUNTS` that they come to."""
+    """How many of a side fight on, as the place of the last of `COUNTS` that they come to.
+
+    Those whom a blow would only rouse are left out, so that they are no reason to use an area.
+    """
 
     side: int
 
     def answers(self, asked: Asked) -> Any:
-        return _PLACES.take(asked.state.fighting[self.side][asked.lanes], mode="clip")
+        state, counts = asked.state, asked.state.fighting[self.side][asked.lanes]
+        if state.tokens.any_lulled:
+            counts = counts - state.tokens.lulled.array[state.token[state.side(asked.lanes, self.side)]].sum(0)
+        return _PLACES.take(counts, mode="clip")
 
 
 class Open(Question, frozen=True):
