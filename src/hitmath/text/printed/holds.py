@@ -10,6 +10,7 @@ from hitmath.model.words import Vocabulary
 from hitmath.text.printed.prose.amounts import find_amounts
 from hitmath.text.printed.prose.passage import Passage
 from hitmath.text.printed.prose.saves import find_throws
+from hitmath.text.printed.targets import states_needed
 from hitmath.text.printed.wording import pattern
 
 _HELD = pattern(r"""
@@ -46,7 +47,8 @@ def read_hold(text: str, words: Vocabulary) -> Hold | None:
         return None
     head = text[: held.start()]
     passage = Passage(head)
-    needs = ", needs grappled" if _GRAPPLED.search(head) else ""
+    needed = ("grappled",) if _GRAPPLED.search(head) else states_needed(head)
+    needs = f", needs {' or '.join(needed)}" if needed else ""
     effect += f', assumed "{_ASSUMED}"'
     save = next((throw.save() for throw in find_throws(passage)), None)
     if bites := _BITES.search(head):

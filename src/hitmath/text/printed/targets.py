@@ -49,13 +49,24 @@ _NOT_PLAYED = {
 }
 
 
-def with_aim(turn: Turn, text: str) -> Turn:
+def with_aim_and_limits(turn: Turn, text: str) -> Turn:
+    plain = _plain(text)
+    return _limited(turn if turn.attacks[0].helps else _aimed(turn, plain), plain)
+
+
+def with_limits(turn: Turn, text: str) -> Turn:
+    return _limited(turn, _plain(text))
+
+
+def states_needed(plain: str) -> tuple[str, ...]:
+    return _named(_NEEDS, _aim(plain[:_LONGEST]), f"{NAME}|grappling")
+
+
+def _aimed(turn: Turn, plain: str) -> Turn:
     """What is printed before the outcome binds the first line, and any that stands in for it."""
-    aim, first = _aim(text), turn.attacks[0]
-    if first.helps:
-        return turn
+    aim, first = _aim(plain), turn.attacks[0]
     lines = [_bound(one, aim) if one is first or "otherwise" in one.flags else one for one in turn.attacks]
-    if first.save and (_MAGIC.search(aim) or _AGAINST_MAGIC.search(_plain(text))):
+    if first.save and (_MAGIC.search(aim) or _AGAINST_MAGIC.search(plain)):
         lines[0] = replace(lines[0], tags=first.tags - {"nonmagical"} | {"magic"})
     small = _SMALL.search(aim)
     is_said = any("taken to fit" in note for note in first.assumed)
@@ -63,17 +74,12 @@ def with_aim(turn: Turn, text: str) -> Turn:
     return _assuming(Turn(tuple(lines)), notes)
 
 
-def with_limits(turn: Turn, text: str) -> Turn:
-    text = _plain(text)
-    return _assuming(turn, [note for wording, note in _NOT_PLAYED.items() if wording.search(text)])
+def _limited(turn: Turn, plain: str) -> Turn:
+    return _assuming(turn, [note for wording, note in _NOT_PLAYED.items() if wording.search(plain)])
 
 
-def states_needed(text: str) -> tuple[str, ...]:
-    return _named(_NEEDS, _aim(text), f"{NAME}|grappling")
-
-
-def _aim(text: str) -> str:
-    return _OUTCOME.split(_ASIDE.sub("", _plain(text)), maxsplit=1)[0]
+def _aim(plain: str) -> str:
+    return _OUTCOME.split(_ASIDE.sub("", plain), maxsplit=1)[0]
 
 
 def _plain(text: str) -> str:
@@ -86,7 +92,6 @@ def _bound(attack: Attack, aim: str) -> Attack:
     spared = _named(_SPARES, aim.lower().replace("living creature", "non-undead"), _TYPE)
     return replace(
         attack,
-        needs=attack.needs or states_needed(aim),
         against=attack.against or _named(_AGAINST, aim, _TYPE),
         not_against=attack.not_against or spared,
     )

@@ -21,7 +21,7 @@ from hitmath.text.printed.holds import read_hold, without_grip
 from hitmath.text.printed.idle import without_idle
 from hitmath.text.printed.powers import BORROWED, Power, read_power
 from hitmath.text.printed.riders import split_riders
-from hitmath.text.printed.targets import with_aim, with_limits
+from hitmath.text.printed.targets import with_aim_and_limits, with_limits
 from hitmath.text.printed.traits import has_magic_weapons, ignored_resistances
 from hitmath.text.printed.traits_struck import read_retaliation
 from hitmath.text.printed.usage import AT_WILL, Usage
@@ -76,7 +76,7 @@ def read_actions(block: Block, words: Vocabulary, spells: dict[str, str]) -> Dee
         if isinstance(turn, Turn):
             turn = Turn(tuple(_marked(one, entry, magic, ignored) for one in turn.attacks))
             text = entries[name].text
-            turn = with_limits(with_aim(timing.with_area(turn, text), text), text)
+            turn = with_aim_and_limits(timing.with_area(turn, text), text)
         entries[name], actions[name] = entry, turn
     cast: Actions = {name: turn for name, text in spells.items() if (turn := _parsed(text, words))}
     made_of_others = [name for name in entries if _is_made_of_others(entries[name], actions[name])]
