@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hitmath.errors import listed
 from hitmath.rules.body import Body
-from hitmath.rules.conditions import EXHAUSTION, HELD_FAST, SWALLOWED, exhaustion_level
+from hitmath.rules.conditions import EXHAUSTION, HELD_FAST, is_adjective
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEX
 from hitmath.rules.scene import Event
@@ -34,13 +34,12 @@ def describe_event(rules: Ruleset, event: Event, names: Mapping[int, str]) -> st
     if name == VEX:
         against = names.get(effect.by or 0) if effect and event.kind == "begins" else None
         return f"{who} has advantage on its next attack roll against {against}." if against else ""
-    is_adjective = name in rules.conditions and not exhaustion_level(name) and not name.endswith(("cover", "bleed"))
-    is_adjective = is_adjective or name in (SWALLOWED, "engulfed")
+    describes = is_adjective(rules.conditions, name)
     if event.kind == "begins" and effect:
         until = ending(effect, names)
-        return f"{who} {'is' if is_adjective else 'has'} {name}{f', {until}' if until else ''}."
+        return f"{who} {'is' if describes else 'has'} {name}{f', {until}' if until else ''}."
     if event.kind == "ends":
-        return f"{who} is no longer {name}." if is_adjective else f"{name[0].upper()}{name[1:]} ends on {who}."
+        return f"{who} is no longer {name}." if describes else f"{name[0].upper()}{name[1:]} ends on {who}."
     if event.kind == "dies":
         return _DEATHS[name].format(who)
     return _SENTENCES[event.kind].format(who=who, name=name)

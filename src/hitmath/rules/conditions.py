@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from hitmath.model.attack import IMMUNE_TO
 from hitmath.model.words import DEADLY_EXHAUSTION
 
 
@@ -166,3 +167,10 @@ def exhaustion_level(name: str) -> int:
     """`exhaustion` alone is one level, and any other name is none."""
     word, _, level = name.partition(" ")
     return int(level or 1) if word == EXHAUSTION and (not level or level.isdecimal()) else 0
+
+
+def is_adjective(conditions: Conditions, name: str) -> bool:
+    """Whether a creature is this, as it is prone or cursed, and does not have it, as it has half cover."""
+    if exhaustion_level(name) or name.endswith(("cover", "eed")):
+        return False
+    return name in conditions or name.endswith("ed") or name.startswith(IMMUNE_TO)

@@ -11,7 +11,7 @@ from hitmath.model.attack import ANOTHER, IMMUNE_TO, Attack, write_targets
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr, bounds
 from hitmath.rules.body import NO_HARM, Body, Harm
-from hitmath.rules.conditions import FALLEN, GRAPPLED
+from hitmath.rules.conditions import CHARMED, FALLEN, GRAPPLED, is_adjective
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.effects import immunity_to, names_of
 from hitmath.rules.lines import Line, hits_needed
@@ -21,7 +21,7 @@ from hitmath.rules.spending import lacking_state, states_to_ask
 from hitmath.rules.status import EMPTIED, Progress, Status
 from hitmath.rules.wounds import has_at_most, least_that
 
-_OWN_DOING = frozenset((GRAPPLED, "charmed"))
+_OWN_DOING = frozenset((GRAPPLED, CHARMED))
 
 
 class _PoolRoll(Roll, frozen=True, kw_only=True):
@@ -156,8 +156,8 @@ def _suits(scene: Scene, who: int, line: Line, victim: int) -> bool:
         scene.assume(f"It needs a target that is {wanted}, and this one is taken to qualify.")
     for name in attack.unless:
         if guard.stops(name.removeprefix(IMMUNE_TO)) if name.startswith(IMMUNE_TO) else name in guard.states:
-            is_adjective = name in scene.rules.conditions or name.startswith(IMMUNE_TO) or name.endswith("ed")
-            _pass_over(scene, line, f"It passes over a target that {'is' if is_adjective else 'has'} {name}.")
+            verb = "is" if is_adjective(scene.rules.conditions, name) else "has"
+            _pass_over(scene, line, f"It passes over a target that {verb} {name}.")
             return False
     if attack.against and scene.holds(victim, _IsOneOf(("",))):
         scene.assume(f"The target's type is not known, and is taken to be {attack.against[0]}.")
