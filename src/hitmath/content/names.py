@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -17,6 +17,7 @@ _MARK = re.compile("[,(#/]")
 _SHOWN = 10
 
 
+@lru_cache(maxsize=1024)
 def key(name: str) -> str:
     """A name without its letter case, accents and punctuation."""
     if name.isascii() and name.replace(" ", "").isalnum():  # Most are, and a shelf has thousands.

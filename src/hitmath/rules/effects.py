@@ -1,6 +1,7 @@
 """Lasting effects: how they begin, what follows from them, and how they end."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -116,7 +117,7 @@ def begin(scene: Scene, who: int, new: Lasting) -> None:
     put(scene, who, replace(status, effects=tuple(sorted([*others, new], key=repr))))
     if new.name == SWALLOWED:
         end(scene, who, _is_a_grip)
-    if others:
+    if others and scene.guard(who).has("worsens to"):
         end(scene, who, lambda effect: has_worse(scene, who, effect))
     if RAGING in scene.guard(who).states - guard.states:
         # Where damage cannot keep a rage up, it lasts through the turn after the one that starts it.
@@ -133,7 +134,7 @@ def worsened(rules: Ruleset, effect: Lasting, who: int) -> list[Lasting]:
 
 def has_worse(scene: Scene, who: int, effect: Lasting) -> bool:
     """Whether the creature already has what this effect would worsen to, from anyone."""
-    return any(
+    return bool(effect.grants) and any(
         old == Lasting(new.name) or replace(old, by=new.by, clock=new.clock, turns=new.turns) == new
         for new in worsened(scene.rules, effect, who)
         for old in scene.statuses[who].effects
@@ -267,27 +268,34 @@ def put(scene: Scene, who: int, status: Status) -> None:
     was, before = scene.statuses[who], scene.guard(who).states
     scene.statuses[who] = status
     conditions, after = scene.rules.conditions, scene.guard(who).states
-    is_deadly = any(conditions[name].kills for name in after if name in conditions)
+    is_deadly, frail = _follows_from(scene.rules, after)
     if is_deadly and not status.dead and scene.has_hit_points(who):
         scene.tell(Event("dies", who, EXHAUSTION))
         scene.update(who, dead=True)
     dead = scene.statuses[who].dead
-    for name in sorted(after & conditions.keys()):
-        ended_by = conditions[name].ended_by
-        if ended_by and (dead or not after.isdisjoint(ended_by)):
+    for name, is_ended in frail:
+        if is_ended or dead:
             end_state(scene, who, name)
-    for name in sorted((before - after) & conditions.keys()):
-        if conditions[name].leaves:
+    for name in sorted(before - after):
+        if name in conditions and conditions[name].leaves:
             begin(scene, who, Lasting(conditions[name].leaves))
-    if CONCENTRATING in before - after:
+    if CONCENTRATING in before and CONCENTRATING not in after:
         spread(scene, News("stops concentrating", who))
-    if (dead and not was.dead) or INCAPACITATED in after - before:
+    if (dead and not was.dead) or (INCAPACITATED in after and INCAPACITATED not in before):
         spread(scene, News("lets go", who))
     if (dead or status.depth in EMPTIED) and not (was.dead or was.depth in EMPTIED):
         spread(scene, News("falls", who))
     if dead and not was.dead:
         plain = tuple([effect for effect in scene.statuses[who].effects if effect.is_plain])
         scene.update(who, effects=plain)
+
+
+@lru_cache(maxsize=1024)
+def _follows_from(rules: Ruleset, states: frozenset[str]) -> tuple[bool, list[tuple[str, bool]]]:
+    """Whether these states kill; and each that another could end, with whether one does."""
+    own = {name: rules.conditions[name] for name in sorted(states) if name in rules.conditions}
+    frail = [(name, not states.isdisjoint(one.ended_by)) for name, one in own.items() if one.ended_by]
+    return any(one.kills for one in own.values()), frail
 
 
 def granted(rules: Ruleset, effect: Lasting | Effect, kind: str) -> list[Defense]:

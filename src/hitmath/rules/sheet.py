@@ -14,7 +14,7 @@ from hitmath.model.words import DEADLY_EXHAUSTION, STATES
 from hitmath.rules.conditions import ANTIMAGIC, DEAD, EXHAUSTION, UNCONSCIOUS, ZERO_HP, exhaustion_level
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.guard import Guard, guard_of, immunities
-from hitmath.rules.status import Status
+from hitmath.rules.status import FRESH, Status
 from hitmath.text.notation.costs import check_recoveries
 from hitmath.text.notation.defenses import parse_defenses, parse_grants
 from hitmath.text.notation.modifiers import OVER_TIME
@@ -32,11 +32,16 @@ class Sheet:
     ) -> None:
         self.rules, self.defenses, self.character, self.overruled = rules, defenses, character, overruled
         self._bare = _guard(self, ())
+        self._last = FRESH, self._bare
+        """A rule asks many times over about one status."""
 
     def guard(self, status: Status) -> Guard:
         if not status.effects and (status.depth == "up" or not status.passed_out):
             return self._bare
-        return _guard_with(self, status)
+        known, guard = self._last
+        if known is not status:
+            self._last = status, (guard := _guard_with(self, status))
+        return guard
 
     def everything(self, status: Status) -> list[Defense]:
         """Its defenses and those that its effects grant, on or off."""

@@ -83,7 +83,7 @@ def of(scene: Scene, who: int, line: Line, victims: Sequence[int], weighed: bool
         if immune:
             scene.assume("A target that has saved against it is safe from it.")
         living = [victim for victim in living if victim not in immune]
-    if line.attack.helps and who in living and _has_it_built_in(scene, who, line.attack):
+    if who in living and line.attack.helps and _has_it_built_in(scene, who, line.attack):
         scene.assume(f"Its maker's own numbers already count {line.attack.always[0].name}.")
         living.remove(who)
     if not line.gated:
