@@ -155,37 +155,35 @@ class Aiming:
         edged = rolled or ("attack" in facts and spending.weighs_its_roll(attack))
         strikes = "attack" in facts and not attack.save
         is_its_own = strikes and JOINED not in attack.flags
-        deals = is_its_own and bool(attack.main)
+        deals, may_crit = is_its_own and bool(attack.main), strikes and self.told.outcome != "crit"
 
-        def found(counts: bool, *wanted: tuple[Guard, str]) -> list[Defense]:
-            return [one for side, kind in wanted for one in side.all(kind) if one.needs <= facts] if counts else []
+        def found(counts: bool, side: Guard, kind: str) -> list[Defense]:
+            return [one for one in side.all(kind) if one.needs <= facts] if counts and side.has(kind) else []
 
-        every_mark = found(deals and known, (guard, "marked"))
+        every_mark = found(deals and known, guard, "marked")
         marks = [mark for mark in every_mark if is_mark_of(self.scene, self.who, self.victim, mark)]
-        to_hit = found(rolled, (own, "to hit"))
+        to_hit = found(rolled, own, "to hit")
         if BLINDED in guard.states:  # 3.5 and pf1 give the invisible their bonus only against those who can see.
             to_hit = [one for one in to_hit if one.granted != INVISIBLE]
 
-        def unseen(wanted: tuple[Guard, str], viewer: int, seen: int) -> list[Defense]:
-            return [one for one in found(edged, wanted) if one.granted != INVISIBLE or not self._sees(viewer, seen)]
+        def unseen(side: Guard, kind: str, viewer: int, seen: int) -> list[Defense]:
+            return [one for one in found(edged, side, kind) if one.granted != INVISIBLE or not self._sees(viewer, seen)]
 
         return _Circumstances(
-            better=unseen((own, "advantage"), self.victim, self.who) + found(edged, (guard, "attacked with advantage")),
-            worse=found(edged, (own, "disadvantage"))
-            + unseen((guard, "attacked with disadvantage"), self.who, self.victim),
+            better=unseen(own, "advantage", self.victim, self.who) + found(edged, guard, "attacked with advantage"),
+            worse=found(edged, own, "disadvantage")
+            + unseen(guard, "attacked with disadvantage", self.who, self.victim),
             to_hit=to_hit,
             ac=[
                 one
-                for one in found(rolled, (guard, "ac"))
+                for one in found(rolled, guard, "ac")
                 if not ("ignore cover" in attack.flags and one.granted in COVER)
             ],
-            flat_footed=found(rolled, (own, "denies dex"), (guard, "loses dex")),
-            critical=found(
-                strikes and self.told.outcome != "crit", (guard, "hits are critical"), (own, "critical hits")
-            ),
-            extras=found(deals, (own, "damage"), (own, "on hit")) + marks,
-            retaliation=found(is_its_own and "melee" in facts, (guard, "retaliate")),
-            boosts=found(rolled, (own, "boost")),
+            flat_footed=found(rolled, own, "denies dex") + found(rolled, guard, "loses dex"),
+            critical=found(may_crit, guard, "hits are critical") + found(may_crit, own, "critical hits"),
+            extras=found(deals, own, "damage") + found(deals, own, "on hit") + marks,
+            retaliation=found(is_its_own and "melee" in facts, guard, "retaliate"),
+            boosts=found(rolled, own, "boost"),
             spoils=own.amount("spoils"),
         )
 

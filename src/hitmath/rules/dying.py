@@ -46,6 +46,7 @@ class AtLeast(Fact, frozen=True):
 
     amount: int
     lethal: bool = False
+    is_of_amounts = True
 
     def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
         return (harm.total - harm.nonlethal if self.lethal else harm.total) >= self.amount
@@ -55,6 +56,7 @@ class Overkill(Fact, frozen=True):
     """What is left over past 0 is at least the maximum hit points, as they were before this hit drained any."""
 
     reads = "body"
+    is_of_amounts = True
 
     def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
         return -body.hp >= maximum(creature, body) + harm.drain
@@ -62,6 +64,8 @@ class Overkill(Fact, frozen=True):
 
 class WholeMaximum(Fact, frozen=True):
     """The damage taken is at least the maximum hit points."""
+
+    is_of_amounts = True
 
     def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
         return harm.total >= maximum(creature, body) + harm.drain

@@ -115,6 +115,8 @@ class Fact(Struct, frozen=True, cache_hash=True):
     """A question about the amounts of the hit that is landing, or about hit points."""
 
     reads: ClassVar[Literal["harm", "body"]] = "harm"
+    is_of_amounts: ClassVar[bool] = False
+    """It reads nothing of the creature but its maximum, so that it can be asked of many creatures at once."""
 
     def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
         raise NotImplementedError

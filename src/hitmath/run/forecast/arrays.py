@@ -1,6 +1,7 @@
 """Tables that grow as a forecast meets new cases, and that whole arrays can be looked up in."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -56,24 +57,37 @@ class Numbered(list[_Value]):
 
 
 class Memo:
-    """A function of whole numbers that is called once for each. A hash table in arrays stands before a dict."""
+    """A function of whole numbers that is called once for each. A hash table in arrays stands before a cache."""
 
     def __init__(self, function: Callable[[int], int]) -> None:
-        self._function = function
-        self._known: dict[int, int] = {}
+        self._known = cache(function)
         self._keys, self._values = np.full(1 << _BITS, -1), np.zeros(1 << _BITS, np.int64)
 
     def __call__(self, keys: Array) -> Array:
-        slots = ((keys * _MIXER) >> (64 - _BITS)) & ((1 << _BITS) - 1)
+        slots = _slots(keys)
         values: Array = self._values[slots]
         if len(missed := (self._keys[slots] != keys).nonzero()[0]):
-            keys, slots = keys[missed], slots[missed]
-            listed = keys.tolist()
-            for key in sorted(set(listed).difference(self._known)):
-                self._known[key] = self._function(key)
-            values[missed] = self._values[slots] = np.array(list(map(self._known.__getitem__, listed)))
-            self._keys[slots] = keys
+            keys = keys[missed]
+            new = np.sort(keys)
+            new = new[starts(new)]
+            self._values[slots := _slots(new)] = found = np.array(list(map(self._known, new.tolist())))
+            self._keys[slots] = new
+            values[missed] = found[new.searchsorted(keys)]
         return values
+
+
+def _slots(keys: Array) -> Array:
+    slots: Array = keys * _MIXER
+    slots >>= 64 - _BITS  # Half are below 0, and count from the end.
+    return slots
+
+
+def starts(ordered: Array) -> Array:
+    """Whether each is the first of its value. `np.unique` takes ten times as long."""
+    is_first = np.empty(len(ordered), bool)
+    is_first[0] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return is_first
 
 
 def groups(keys: Array, but: int = -1) -> list[tuple[int, Array | slice]]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hitmath.run.forecast.arrays import Array
+from hitmath.run.forecast.arrays import Array, starts
 
 _LANE, _CAN_WAIT = 0, 4
 
@@ -29,6 +29,8 @@ class Errands:
         if not len(ready):
             self._left = [left]
             return ()
-        firsts = ready[np.unique(left[_LANE][ready], return_index=True)[1]]
-        self._left = [np.delete(left, firsts, 1)] if len(firsts) < left.shape[1] else []
+        ready = ready[left[_LANE][ready].argsort(kind="stable")]
+        firsts, stays = ready[starts(left[_LANE][ready])], np.ones(left.shape[1], bool)
+        stays[firsts] = False
+        self._left = [left.compress(stays, 1)] if len(firsts) < left.shape[1] else []
         return tuple(left[:_CAN_WAIT].take(firsts, 1))

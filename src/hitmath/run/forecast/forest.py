@@ -7,7 +7,7 @@ from hitmath.run.exact.notes import notes_on
 from hitmath.run.forecast.arrays import Array, Column, Memo, Numbered
 from hitmath.run.forecast.rehearsal import Chores, Rehearsal, Root, Rule, Said, Told
 from hitmath.run.forecast.tokens import BITS, TOKEN, Tokens
-from hitmath.run.forecast.trees import FIRST_EDGE, Draw, Trees
+from hitmath.run.forecast.trees import Draw, Trees
 
 MOST_LEAVES = 200_000
 """Past this, the trees start anew, so that memory grows with neither the fights nor the rounds."""
@@ -63,15 +63,18 @@ class Forest:
         return self._roots((((rules << BITS | own) << BITS | other) << 8 | actor) << 8 | victim)
 
     def children(self, nodes: Array, answers: Array | int) -> Array:
-        edges: Array = self.trees.field(FIRST_EDGE, nodes) + answers
-        children: Array = self.trees.edges.array[edges]
-        if len(missing := (children < 0).nonzero()[0]):
+        table = self.trees.nodes
+        edges: Array = table.first_edge[nodes]
+        edges += answers
+        children: Array = table.edges.array[edges]
+        if children.item(children.argmin()) < 0:
+            missing = (children < 0).nonzero()[0]
             edges = edges[missing]
             for edge, node in dict(zip(edges.tolist(), nodes[missing].tolist(), strict=True)).items():
                 key, path, leaf = self._ways[node]
                 given = path[: node - leaf]  # The nodes of one path are numbered in a row.
-                self._grow(key, (*given, edge - self.trees.nodes.array.item(node, FIRST_EDGE)), edge)
-            children[missing] = self.trees.edges.array[edges]
+                self._grow(key, (*given, edge - table.first_edge.item(node)), edge)
+            children[missing] = table.edges.array[edges]
         return children
 
     def path(self, leaf: int) -> tuple[int, ...]:

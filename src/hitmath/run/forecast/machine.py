@@ -60,10 +60,11 @@ class Machine:
         return self.forest.results(Walk(self.forest, state, Play(lanes, who, who), None).leaves(roots))
 
     def _run(self, state: Lanes, rules: Array | int, play: Play) -> Array:
-        forest, start = self.forest, play.lanes * state.width
+        forest = self.forest
         watched = next(iter((play.lanes == self.watch[0]).nonzero()[0].tolist()), None) if self.watch else None
-        whole = state.token[start + play.actor], state.token[start + play.victim]
-        seen, walk = self._as_seen(whole, play), Walk(forest, state, play, watched)
+        walk = Walk(forest, state, play, watched)
+        whole = state.token[walk.cells[0]], state.token[walk.cells[1]]
+        seen = self._as_seen(whole, play)
         leaves = walk.leaves(forest.roots(rules, *seen, *self._numbers(*seen, play)))
         forest.reached.array[leaves] = True
         ends = forest.ends.array.T

@@ -33,11 +33,13 @@ class Question(Struct, frozen=True):
 
 
 class Holds(Question, frozen=True):
-    kind: Kind
+    kind: Kind | None
+    """None if the fact is of amounts alone."""
     fact: Fact
 
     def answers(self, asked: Asked) -> Any:
-        return self.fact.holds(self.kind.creature, asked.harm(), asked.state.body(asked.cells))
+        creature = self.kind.creature if self.kind else asked.state.roster.as_one(asked.who)
+        return self.fact.holds(creature, asked.harm(), asked.state.body(asked.cells))
 
 
 class HoldsAnother(Question, frozen=True):
@@ -85,8 +87,8 @@ class Applies(Question, frozen=True):
         state.set_body(asked.cells, body)
         if not self.is_open:
             return 0
-        depths, is_hurt = np.zeros(len(asked.cells), np.int64), np.empty(len(asked.cells), bool)
-        if len(hurt := np.logical_not(stands(body), out=is_hurt).nonzero()[0]):
+        depths = np.zeros(len(asked.cells), np.int64)
+        if len(hurt := np.logical_not(stands(body), out=np.empty(len(depths), bool)).nonzero()[0]):
             depths[hurt] = WAYS[roster.rules.dying].depth(roster.as_one(asked.who[hurt]), state.body(asked.cells[hurt]))
         return depths
 

@@ -112,7 +112,7 @@ class Rehearsal(Scene):
                 self._deal(strike, strike.due.attack if strike.due else _NO_ATTACK)
 
     def finish(self) -> None:
-        if risen := [who for who in self._fell if not self.statuses[who].has_fallen]:
+        if self._fell and (risen := [who for who in self._fell if not self.statuses[who].has_fallen]):
             self.chores = replace(self.chores, fell=tuple(sorted(map(self._is_target, risen))))
         self._add(0, LEAF)
 
@@ -125,8 +125,8 @@ class Rehearsal(Scene):
         self.story.append(Struck(strike, attack, is_drawn))
         self._draws.append((draw, self.kinds[strike.by].number))
         land(self, strike, dealt)
-        for outsider in self.statuses.keys() - self.kinds.keys():
-            del self.statuses[outsider]
+        if len(self.statuses) > len(self.kinds):
+            self.statuses = {who: self.statuses[who] for who in self.kinds}
         if not draw.is_harmless and self.statuses[strike.victim].has_fallen:
             self._fell.add(strike.victim)
 
@@ -149,8 +149,8 @@ class Rehearsal(Scene):
 
     def _add(self, likeliest: int, sort: int, answers: int = 0, *fields: int) -> int:
         """Add a node, and go on by its likeliest answer."""
-        edges = self.trees.edges
-        first_edge, node = edges.size, self.trees.node(sort, answers, *fields)
+        edges = self.trees.nodes.edges
+        first_edge, node = edges.size, self.trees.nodes.add(sort, answers, *fields)
         if self._edge >= 0:
             edges.array[self._edge] = node
         self._edge = first_edge + likeliest
@@ -189,7 +189,7 @@ class Rehearsal(Scene):
     def holds(self, who: int, fact: Fact) -> bool:
         if self._harmless and fact.reads == "harm":
             return bool(fact.holds(self.kinds[who].creature, NO_HARM, _NO_BODY))
-        return bool(self.ask(Holds(self.kinds[who], fact), who))
+        return bool(self.ask(Holds(None if fact.is_of_amounts else self.kinds[who], fact), who))
 
     def change(self, who: int, change: Change, depths: Sequence[Depth]) -> Depth:
         if self._harmless and change.is_all_harm:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from hitmath import limits
 from hitmath.model.attack import Attack
@@ -27,15 +28,9 @@ from hitmath.run.forecast.roster import Kind
 THE_ACTOR, THE_TARGET = -1, -2
 SPENT, ROLL, DAMAGE, QUESTION, LEAF = 0, 1, 2, 4, 5
 """The sorts of node. Damage has two numbers: one for the actor, and the next for its target."""
-FIRST_EDGE, DRAW, WHOSE, COUNT = _FIELDS = range(4)
-"""The columns of a node. `WHOSE` is the dealer of its damage: a combatant, 0, `THE_ACTOR` or `THE_TARGET`.
-
-One that is `SPENT` asks whether `WHOSE` has spent at least `COUNT` of the counter whose number is `DRAW`.
-For a `QUESTION`, `WHOSE` is twice its number, and 1 more if it is about the target. `DRAW` is its detail.
-"""
 _ALMOST_1 = 1 - 1e-9
 """Luck is added to a draw's number, and must not round up to the next."""
-_SLICES = 256
+_SLICES, _ROOM = 256, 1024
 _BOUNDS = np.linspace(0, 1 - 1e-12, _SLICES + 1)
 
 
@@ -50,12 +45,34 @@ class Draw(Struct, frozen=True, eq=False):
     totals: range = range(1)
 
 
+class Nodes:
+    """An array for each field. `whose` is the dealer of a node's damage: a combatant, 0, `THE_ACTOR` or `THE_TARGET`.
+
+    One that is `SPENT` asks whether `whose` has spent at least `count` of the counter whose number is `draw`.
+    For a `QUESTION`, `whose` is twice its number, and 1 more if it is about the target. `draw` is its detail.
+    """
+
+    def __init__(self) -> None:
+        self.size, self.edges = 0, Column(fill=-1)
+        self.sort = np.zeros(_ROOM, np.int8)
+        self.first_edge, self.draw, self.whose, self.count = self._fields = np.zeros((4, _ROOM), np.int64)
+
+    def add(self, sort: int, answers: int, draw: int = 0, whose: int = 0, count: int = 0) -> int:
+        if (node := self.size) == len(self.sort):
+            self.sort, self._fields = np.tile(self.sort, 2), np.tile(self._fields, 2)
+            self.first_edge, self.draw, self.whose, self.count = self._fields
+        self.size, self.sort[node] = node + 1, sort
+        if answers:
+            self.first_edge[node], self.draw[node] = self.edges.reserve(answers), draw
+            self.whose[node], self.count[node] = whose, count
+        return node
+
+
 class Trees:
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
         self.questions = Numbered[Question]()
-        self.sort, self.nodes = Column(np.int8), Column(width=(len(_FIELDS),))
-        self.edges = Column(fill=-1)
+        self.nodes = Nodes()
         self.reach, self.answer = Column(float), Column()
         """For each outcome of each draw: the draw's number plus the chance up to this one, and its answer."""
         self._guide = Column()
@@ -69,14 +86,6 @@ class Trees:
         self._work = Work()
         self._odds = BlowOdds(DiceOdds(self._work))
         self._add_outcomes(np.ones(1), np.zeros(1), [np.zeros(1)] * len(self.harm))  # Outcome 0 is no harm.
-
-    def node(self, sort: int, answers: int = 0, draw: int = 0, whose: int = 0, count: int = 0) -> int:
-        self.nodes.append((self.edges.reserve(answers), draw, whose, count))
-        return self.sort.append(sort)
-
-    def field(self, column: int, nodes: Array) -> Array:
-        values: Array = self.nodes.array[:, column][nodes]
-        return values
 
     def roll(self, kind: Kind, roll: Roll) -> Draw:
         if (draw := self._draws.get((kind, roll))) is None:
@@ -93,18 +102,18 @@ class Trees:
             self._work.left = limits.WORK
             blow, shares = self._odds.of(self.rules, guard, attack, landing, Watch(tuple(attack.effects), True, True))
             answers: list[Dealt] = list(dict.fromkeys([share.dealt for share in shares]))
-            rows = []
-            for dealt, more, damage in shares:
-                harm = harm_of(damage.values, *more)
-                fields = [getattr(harm, name) for name in harm.__struct_fields__]
-                rows.append(np.broadcast_arrays(damage.p, answers.index(dealt), *fields))
+            rows = [np.empty((2 + len(self.harm), len(share.damage.p))) for share in shares]
+            for row, (dealt, more, damage) in zip(rows, shares, strict=True):
+                row[0], row[1] = damage.p, answers.index(dealt)
+                row[2], row[3], row[4], row[5] = astuple(harm_of(damage.values, *more))
             table = np.concatenate(rows, 1)
             table = table[:, table[0] > 0]
             p, places, *harms = table[:, np.lexsort(table[:1:-1])]
-            self._harms = [had or bool(values.any()) for had, values in zip(self._harms, harms, strict=True)]
+            present = [bool(np.count_nonzero(values)) for values in harms]
+            self._harms = [had or has for had, has in zip(self._harms, present, strict=True)]
             likeliest = int(places[p.argmax()])
             number, totals = self._add_outcomes(p, places, harms), range(int(harms[0][0]), int(harms[0][-1]) + 1)
-            draw = Draw(number, answers, likeliest, (attack, blow), not table[2:].any(), totals)
+            draw = Draw(number, answers, likeliest, (attack, blow), not any(present), totals)
             self._draws[guard, attack, landing] = draw
             if (attack.targets or 1) > 1 and has_later_dice(blow):
                 self.in_parts[number] = InParts(blow, self._odds.dice, harms[0], p)
@@ -122,7 +131,7 @@ class Trees:
         return number
 
     def outcomes(self, nodes: Array, luck: Array) -> Array:
-        points = self.field(DRAW, nodes) + luck * _ALMOST_1
+        points = self.nodes.draw[nodes] + luck * _ALMOST_1
         places: Array = self._guide.array[(points * _SLICES).astype(np.int64)]
         if len(unsure := (places < 0).nonzero()[0]):
             places[unsure] = self.reach.array[: self.reach.size].searchsorted(points[unsure], "right")
@@ -130,7 +139,7 @@ class Trees:
 
     def shared_luck(self, nodes: Array, luck: Array) -> Array:
         """For each node's own draw, from that which all the targets of an attack share."""
-        for number, alike in groups(self.field(DRAW, nodes)) if self.in_parts else ():
+        for number, alike in groups(self.nodes.draw[nodes]) if self.in_parts else ():
             if in_parts := self.in_parts.get(number):
                 luck[alike] = in_parts.luck(luck[alike])
         return luck
