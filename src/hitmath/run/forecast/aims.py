@@ -153,7 +153,7 @@ class Aims:
         places = state.look[cells]
         places += (2 * aims + (state.shielding[side][lanes] > 0)) * self._delays.shape[1]
         steps = self._delays.ravel()[places]
-        if steps.min() == _NOT_KNOWN:
+        if steps.item(steps.argmin()) == _NOT_KNOWN:
             for place in set(places[steps == _NOT_KNOWN].tolist()):
                 self._delays.flat[place] = self._delay(place)
             steps = self._delays.ravel()[places]

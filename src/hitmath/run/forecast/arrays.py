@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 _Value = TypeVar("_Value")
 _MIXER = np.int64(-0x61C8864680B583EB)
-_BITS = 16
+_FEWEST_BITS, _MOST_BITS, _SLOTS_A_KEY = 12, 18, 32
 
 
 class Column:
@@ -60,26 +60,34 @@ class Memo:
     """A function of whole numbers that is called once for each. A hash table in arrays stands before a cache."""
 
     def __init__(self, function: Callable[[int], int]) -> None:
-        self._known = cache(function)
-        self._keys, self._values = np.full(1 << _BITS, -1), np.zeros(1 << _BITS, np.int64)
+        self._known, self._bits = cache(function), _FEWEST_BITS
+        self._keys, self._values = np.full(1 << self._bits, -1), np.zeros(1 << self._bits, np.int64)
 
     def __call__(self, keys: Array) -> Array:
-        slots = _slots(keys)
+        slots = self._slots(keys)
         values: Array = self._values[slots]
         if len(missed := (self._keys[slots] != keys).nonzero()[0]):
             keys = keys[missed]
             new = np.sort(keys)
             new = new[starts(new)]
-            self._values[slots := _slots(new)] = found = np.array(list(map(self._known, new.tolist())))
-            self._keys[slots] = new
+            found = np.array(list(map(self._known, new.tolist())))
             values[missed] = found[new.searchsorted(keys)]
+            self._keep(new, found)
         return values
 
+    def _slots(self, keys: Array) -> Array:
+        slots: Array = keys * _MIXER
+        slots >>= 64 - self._bits  # Half are below 0, and count from the end.
+        return slots
 
-def _slots(keys: Array) -> Array:
-    slots: Array = keys * _MIXER
-    slots >>= 64 - _BITS  # Half are below 0, and count from the end.
-    return slots
+    def _keep(self, keys: Array, values: Array) -> None:
+        """The table stays nearly empty, since two keys in one slot keep putting each other out."""
+        if self._bits < _MOST_BITS and self._known.cache_info().currsize * _SLOTS_A_KEY > len(self._keys):
+            used, self._bits = self._keys >= 0, self._bits + 2
+            keys, values = np.append(self._keys[used], keys), np.append(self._values[used], values)
+            self._keys, self._values = np.full(1 << self._bits, -1), np.zeros(1 << self._bits, np.int64)
+        slots = self._slots(keys)
+        self._keys[slots], self._values[slots] = keys, values
 
 
 def starts(ordered: Array) -> Array:

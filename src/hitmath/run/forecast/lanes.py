@@ -11,6 +11,8 @@ from hitmath.run.forecast.tokens import BITS, TOKEN, Tokens
 
 _NEVER = np.iinfo(np.int16).max
 """Later than any turn of the longest fight."""
+_COUNTERS = 16
+"""Rows that nothing is written to take no memory."""
 _FEW = 12
 """NumPy is slow over runs of memory that are shorter than this, so a small side is laid out along the lanes."""
 
@@ -37,7 +39,7 @@ class Lanes:
         """Whether anyone acts as it dies, so that `newly_dead` is of use."""
         self.time = np.zeros(count, np.int64)
         """The turns gone by, the dead's too."""
-        self.place = np.zeros(count * width, np.int64)
+        self.place = np.zeros(count * width, np.int16)
         """In the order of turns."""
         self._timers: dict[Lasting, Array] = {}
         self._soonest = np.full(count, _NEVER)
@@ -76,7 +78,8 @@ class Lanes:
         """How much of it each cell has spent. `back` is what brings it back."""
         number, self._backs[name] = self.tokens.counter(name), back
         if number + 1 >= len(self._spent):
-            self._spent = np.pad(self._spent, ((0, number + 4 - len(self._spent)), (0, 0)))
+            used, self._spent = self._spent[:-1], np.zeros((2 * number + _COUNTERS, len(self.token)), np.int32)
+            self._spent[: len(used)] = used
         spent: Array = self._spent[number]
         return spent
 
@@ -115,7 +118,7 @@ class Lanes:
             if len(anew := ((links != table.links.array[old]) & (links > 0)).nonzero()[0]):
                 self._note_links(lanes[anew], tokens[anew])
         self._write(cells, tokens)
-        if len(moved := (table.sidelined.array[tokens] | table.sidelined.array[old]).nonzero()[0]):
+        if len(moved := (table.footing.array[tokens] != table.footing.array[old]).nonzero()[0]):
             lanes, who, old, tokens = lanes[moved], who[moved], old[moved], tokens[moved]
             sides = self.roster.side_of[who] * self.count + lanes
             for counts, each in ((self.fighting, table.fights_on.array), (self.shielding, table.shields.array)):

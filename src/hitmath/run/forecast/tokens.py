@@ -16,6 +16,7 @@ from hitmath.run.forecast.roster import Kind, Roster
 BITS = 17
 TOKEN = (1 << BITS) - 1
 ACTOR, TARGET = range(2)
+_NEWS: tuple[NewsKind, ...] = get_args(NewsKind)
 _SHORT = 3
 """A longer count of turns is kept beside the status, which would otherwise be a new one every round."""
 Timer = tuple[Lasting, int]
@@ -41,8 +42,10 @@ class Tokens:
         self.acts, self.fights_on, self.fallen, self.dead = Column(bool), Column(np.int8), Column(bool), Column(bool)
         self.shields = Column(np.int8)
         """It stands in the front row."""
-        self.covered, self.sidelined = Column(bool), Column(bool)
-        """Nobody else can reach it; it has that cover, or has fallen."""
+        self.covered = Column(bool)
+        """Nobody else can reach it."""
+        self.footing, self._footings = Column(np.int8), Numbered[object]()
+        """It differs between two tokens if any of the last five does."""
         self.bound, self.any_bound = Column(bool), False
         """There may be some that it cannot aim at."""
         self.lulled, self.any_lulled = Column(bool), False
@@ -93,8 +96,8 @@ class Tokens:
         self.fallen.append(look.fallen)
         self.dead.append(look.dead)
         self.covered.append(look.has_total_cover)
-        self.sidelined.append(sidelined := look.fallen or look.has_total_cover)
-        self.shields.append(kind.in_front and not sidelined)
+        self.shields.append(kind.in_front and not (look.fallen or look.has_total_cover))
+        self.footing.append(self._footings.number((look.fights_on, look.fallen, look.dead, look.has_total_cover)))
         self.bound.append(bound := is_bound(self.roster.rules, look.states))
         self.any_bound |= bound
         self.lulled.append(look.lulled)
@@ -139,7 +142,7 @@ class Tokens:
         return self.of(kind, status)
 
     def _add_waits(self, token: int, status: Status) -> None:
-        for kind in get_args(NewsKind):
+        for kind in _NEWS:
             whose = [who for one in status.effects if (who := waits_on(self.roster.rules, one, kind)) is not None]
             if whose and kind not in self.waits:
                 self.waits[kind] = Column(bool, self.names.array.shape[1:])
