@@ -233,7 +233,10 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
         """Whether it is meant for its maker or a friend, and so is no attack."""
         if "self" in self.flags or "ally" in self.flags:
             return True
-        return bool(self.damage) and all(damage.when in GAINS for damage in self.damage)
+        for damage in self.damage:
+            if damage.when not in GAINS:
+                return False
+        return bool(self.damage)
 
     @property
     def takes_a_target(self) -> bool:
@@ -244,7 +247,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     def follows(self) -> bool:
         """Whether it goes where the line before it went, as what a hit brings does."""
         rides = "if hit" in self.flags and self.to_hit is None and (self.targets or 1) == 1
-        return not self.helps and (rides or not self.flags.isdisjoint(HITS_NEEDED))
+        return (rides or not self.flags.isdisjoint(HITS_NEEDED)) and not self.helps
 
     @property
     def saves(self) -> list[Save]:

@@ -188,7 +188,7 @@ def bonus_of(modifiers: Iterable[Defense], *others: Expr) -> Expr:
 
 
 def sources(*modifiers: list[Defense]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(modifier.source or str(modifier) for some in modifiers for modifier in some))
+    return tuple({modifier.source or str(modifier): None for some in modifiers for modifier in some})
 
 
 def save_fields(scene: Scene, who: int, ability: str, flags: Iterable[str] = ()) -> dict[str, Any]:

@@ -44,7 +44,7 @@ class _Targets(Struct, frozen=True):
 class Policy:
     def __init__(self, aims: Aims, appraiser: Appraiser, tactics: Sequence[Tactic]) -> None:
         self.aims, self.appraiser, self.roster, self.tactics = aims, appraiser, aims.roster, tactics
-        self.cards, self.mending = Cards(appraiser), cache(self._mending)
+        self.cards, self.mending, self.need_for = Cards(appraiser), cache(self._mending), cache(self._need_for)
         self.aim_of, self.targets, self.minded = cache(self._aim_of), cache(self._targets), cache(self._minded)
         self.regenerates = [any(map(appraiser.regained, self.roster.of_side(side))) for side in (PARTY, FOES)]
         self.forget_tokens()
@@ -90,6 +90,11 @@ class Policy:
     def legendary(self, scene: Rehearsal) -> list[Option]:
         choice = _View(self, scene).best(LEGENDARY)
         return [choice.card.option] if choice else []
+
+    @staticmethod
+    def _need_for(card: Card, kind: Kind) -> Need:
+        first = card.turn.attacks[0]
+        return Need(None if "self" in first.flags else kind.side, not sides.heals(first))
 
     def _mending(self, card: Card, kind: Kind, rescues: bool) -> float:
         appraiser, friend = self.appraiser, self.appraiser.crowd[kind.side]
@@ -234,9 +239,7 @@ class _View:
         return dear and self._ask(Need(PARTY, temporary=False), len(NEEDS)) != DOWN
 
     def _mending(self, card: Card, to_beat: float) -> float:
-        first = card.turn.attacks[0]
-        side = None if "self" in first.flags else self.kind.side
-        if (need := self._ask(Need(side, not sides.heals(first)), len(NEEDS))) == WELL:
+        if (need := self._ask(self.policy.need_for(card, self.kind), len(NEEDS))) == WELL:
             return 0.0
         worth = self.policy.mending(card, self.kind, need == DOWN) / card.price
         return worth if worth > to_beat and self._what_is_left(card) else 0.0

@@ -90,7 +90,8 @@ class Rehearsal(Scene):
         self._counter = counter
         self._known: dict[tuple[int, str], tuple[int, int]] = {}
         """The least and the most that each is known to have spent."""
-        self._harmless = True
+        self._harmless, self._usual = True, NO_HARM
+        """Of the hit that is landing: whether it can do no harm, and its likeliest."""
         self._fell: set[int] = set()
 
     @property
@@ -121,7 +122,7 @@ class Rehearsal(Scene):
         is_drawn = not draw.is_harmless or len(draw.answers) > 1
         sort = DAMAGE + self._is_target(strike.victim)
         dealt = self._drawn(sort, draw, self._dealer(strike)) if is_drawn else draw.answers[0]
-        self._harmless = draw.is_harmless
+        self._harmless, self._usual = draw.is_harmless, draw.usual
         self.story.append(Struck(strike, attack, is_drawn))
         self._draws.append((draw, self.kinds[strike.by].number))
         land(self, strike, dealt)
@@ -189,14 +190,21 @@ class Rehearsal(Scene):
     def holds(self, who: int, fact: Fact) -> bool:
         if self._harmless and fact.reads == "harm":
             return bool(fact.holds(self.kinds[who].creature, NO_HARM, _NO_BODY))
-        return bool(self.ask(Holds(None if fact.is_of_amounts else self.kinds[who], fact), who))
+        kind = self.kinds[who]
+        likely = fact.reads == "harm" and fact.holds(kind.creature, self._usual, _NO_BODY)
+        return bool(self.ask(Holds(None if fact.is_of_amounts else kind, fact), who, likeliest=int(likely)))
 
     def change(self, who: int, change: Change, depths: Sequence[Depth]) -> Depth:
         if self._harmless and change.is_all_harm:
             return self.statuses[who].depth
         answers = DEPTHS if len(depths) > 1 else depths
-        depth: Depth = self.ask(Applies(change, len(depths) > 1), who, answers, answers.index(depths[0]))
+        likely = "down" if change.is_all_harm and "down" in depths and self._likely_falls(who) else depths[0]
+        depth: Depth = self.ask(Applies(change, len(depths) > 1), who, answers, answers.index(likely))
         return depth
+
+    def _likely_falls(self, who: int) -> bool:
+        """A wrong guess only grows a path that no lane takes."""
+        return self.statuses[who].has_fallen or 2 * self._usual.total > (self.kinds[who].creature.max_hp or 0)
 
     def taken(self) -> int:
         """It may be passed on to anyone that an effect names, so those count as present until the strike has landed."""
@@ -217,7 +225,7 @@ class Rehearsal(Scene):
         return False
 
     def holds_another(self, who: int) -> bool:
-        return bool(self.ask(HoldsAnother(), who))
+        return bool(self.ask(HoldsAnother(), who, likeliest=True))
 
     def has_spent(self, who: int, name: str, count: int = 1) -> bool:
         """A lane's counters are as the rule found them, so what it has spent since is taken off."""

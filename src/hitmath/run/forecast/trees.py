@@ -43,6 +43,7 @@ class Draw(Struct, frozen=True, eq=False):
     blow: tuple[Attack, Blow] | None = None
     is_harmless: bool = False
     totals: range = range(1)
+    usual: Harm = NO_HARM
 
 
 class Nodes:
@@ -111,9 +112,9 @@ class Trees:
             p, places, *harms = table[:, np.lexsort(table[:1:-1])]
             present = [bool(np.count_nonzero(values)) for values in harms]
             self._harms = [had or has for had, has in zip(self._harms, present, strict=True)]
-            likeliest = int(places[p.argmax()])
+            likeliest, usual = int(places[p.argmax()]), Harm(int(harms[0][p.argmax()]))
             number, totals = self._add_outcomes(p, places, harms), range(int(harms[0][0]), int(harms[0][-1]) + 1)
-            draw = Draw(number, answers, likeliest, (attack, blow), not any(present), totals)
+            draw = Draw(number, answers, likeliest, (attack, blow), not any(present), totals, usual)
             self._draws[guard, attack, landing] = draw
             if (attack.targets or 1) > 1 and has_later_dice(blow):
                 self.in_parts[number] = InParts(blow, self._odds.dice, harms[0], p)
