@@ -116,14 +116,16 @@ def _ready(member: Member, rules: Ruleset, has_company: bool) -> Member:
     if not (creature.max_hp or (creature.hp or 0) > 0):
         raise HitmathError(f"{member.name} has no hit points left, so it needs a max_hp.")
     with naming(member.name):
-        options = tuple([option for option in options_of(creature, rules) if option.timing in _PLAYED])
+        every = options_of(creature, rules)
+        options = tuple([option for option in every if option.timing in _PLAYED])
         order = tuple([_action_named(creature, options, name) for name in member.order])
         near = company_states(creature, rules) if has_company else []
     if not any(option.timing in _OF_ITS_TURN for option in options):
         raise HitmathError(
             f"{member.name} has no action that a forecast can use. Give it one, or leave it out of the fight."
         )
-    member = replace(member, options=options, order=order)
+    unplayed = tuple([option.name for option in every if option.timing not in _PLAYED])
+    member = replace(member, options=options, unplayed=unplayed, order=order)
     if not (status := member.status):
         return replace(member, creature=replace(creature, states=tuple(dict.fromkeys((*creature.states, *near)))))
     effects = {*status.effects, *map(Lasting, near)} if near else status.effects

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from hitmath.api.forecasts.members import bare_name, company_states
 from hitmath.content.names import key
 from hitmath.errors import listed, quote
-from hitmath.inputs.abilities import left_out, repertoire
+from hitmath.inputs.abilities import left_out
 from hitmath.report.forecast_text import ALWAYS_ROSE
 from hitmath.rules.dying import comes_back
 from hitmath.rules.reactions import reactions_of
@@ -99,8 +99,7 @@ def _unread(roster: Roster, kind: Kind) -> Iterator[str]:
     yield from (defense.name for defense in kind.sheet.defenses if defense.kind == "unread")
     yield from left_out(kind.creature, roster.rules)
     yield from (note for option in kind.options for attack in option.turn.attacks for note in attack.unread)
-    played = {option.name for option in kind.options}
     reactions = set(map(key, reactions_of(kind.sheet.guard(FRESH))))
-    for name in [bare_name(name) for name in repertoire(kind.creature, roster.rules) if name not in played]:
+    for name in map(bare_name, roster.members[kind.members[0]].unplayed):
         if key(name) not in reactions:
             yield f"{name}: Not taken. A forecast plays only the reactions that change a hit."

@@ -46,6 +46,8 @@ class Member(Struct, frozen=True, kw_only=True):
     name: str
     creature: Creature
     options: tuple[Option, ...]
+    unplayed: tuple[str, ...] = ()
+    """The names of its other actions."""
     order: tuple[str, ...] = ()
     """The names of the options that it takes, turn by turn. The last is repeated."""
     surprised: bool = False
