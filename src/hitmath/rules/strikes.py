@@ -165,10 +165,15 @@ def _shake(scene: Scene, strike: Strike) -> None:
         end(scene, who, lambda effect: effect.fragile)
     end_with_temporary(scene, who)
     for effect in scene.statuses[who].effects:
-        save = effect.save if effect.jolted and effect.by != strike.by else None
-        save = next((one.save for one in effects.granted(scene.rules, effect, "saves when hurt")), save)
+        save = _save_when_hurt(scene, effect, strike.by)
         if save and scene.holds(who, dying.DAMAGED) and checks.saves(scene, who, *checks.save_to_end(effect, save)):
             end(scene, who, effect.__eq__)
+
+
+def _save_when_hurt(scene: Scene, effect: Lasting, attacker: int) -> Save | None:
+    if effect.jolted and effect.by != attacker:
+        return effect.save
+    return next((one.save for one in effects.granted(scene.rules, effect, "saves when hurt")), None)
 
 
 def _bring(scene: Scene, strike: Strike, effect: Effect, lasting: Lasting, spares: bool) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache, partial
 from math import inf
-from statistics import fmean
 
 from msgspec import Struct
 
@@ -124,10 +123,10 @@ class Policy:
 
     def _each_other(self, turn: Turn, aim: Aim, worths: dict[Kind, float]) -> float:
         """An effect goes where it is worth most, and may be worth little to all but its first target."""
-        reached = [
-            worths[kind] for kind in worths if self.appraiser.reaches(turn, aim.kind, kind) for _ in kind.members
-        ]
-        return fmean(sorted(reached, reverse=True)[1 : aim.attack.targets or 1] or [0])
+        reached = [kind for kind in worths if self.appraiser.reaches(turn, aim.kind, kind)]
+        ranked = sorted([worths[kind] for kind in reached for _ in kind.members], reverse=True)
+        others = ranked[1 : aim.attack.targets or 1]
+        return sum(others) / len(others) if others else 0.0
 
     def _on_kind(self, turn: Turn, actor: Kind, kind: Kind, may_rise: bool, time_left: float) -> float:
         worth = self.appraiser.worth(turn, actor, kind)

@@ -87,8 +87,8 @@ class Applies(Question, frozen=True):
         state.set_body(asked.cells, body)
         if not self.is_open:
             return 0
-        depths = np.zeros(len(asked.cells), np.int64)
-        if len(hurt := np.logical_not(stands(body), out=np.empty(len(depths), bool)).nonzero()[0]):
+        depths, is_hurt = np.zeros(len(asked.cells), np.int64), np.empty(len(asked.cells), bool)
+        if len(hurt := np.logical_not(stands(body), out=is_hurt).nonzero()[0]):
             depths[hurt] = WAYS[roster.rules.dying].depth(roster.as_one(asked.who[hurt]), state.body(asked.cells[hurt]))
         return depths
 

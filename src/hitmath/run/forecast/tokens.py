@@ -45,7 +45,7 @@ class Tokens:
         self.covered = Column(bool)
         """Nobody else can reach it."""
         self.footing, self._footings = Column(np.int8), Numbered[object]()
-        """It differs between two tokens if any of the last five does."""
+        """It is the same for two tokens of a kind that count alike for their side."""
         self.bound, self.any_bound = Column(bool), False
         """There may be some that it cannot aim at."""
         self.lulled, self.any_lulled = Column(bool), False
