@@ -63,6 +63,8 @@ LOOK_ALIKES = [
     "regeneration 5 (cold); regeneration 5 (fire)",
     "regeneration 5 (acid) from 0",
     "becomes (incapacitated) if antimagic; supernatural resistance (fire)",
+    "regeneration 5 (magic)",
+    "attackers gain kindled {on hit 1d4 cold}; immunity (cold)",
     "spell immunity 6",
     "spell immunity 6; immunity (slashing/magic)",
     "save advantage if bloodied",
@@ -85,13 +87,17 @@ LOOK_ALIKES = [
         "DC 14 dex half, 4d6 fire, spell, immunity as resistance",
         "DC 14 dex half, 4d6 fire, spell",
         "+5 to hit, 1d4 fire, DC 12 con or ongoing 1d4 fire (save ends, save when hurt)",
+        "always keen {magic attacks; on hit 1d4 cold}, self; +5 to hit, 1d8+3 slashing",
+        "always marked {marked 1d4 fire} (concentration), spell; 2x +5 to hit, 1d4 slashing",
+        "2x +5 to hit, 1d4 slashing, you gain eager {on hit 1d4 fire}",
+        "2x +5 to hit, 1d4 slashing, on hit 1d6 fire (against undead)",
     ],
 )
 def test_targets_that_share_a_sweep_get_the_odds_and_notes_that_each_has_alone(rules, build):
     targets = [
-        {"ac": ac, "hp": hp, "max_hp": hp, "saves": {"con": ac - 10}, "defenses": defenses}
+        {"ac": ac, "hp": hp, "max_hp": hp, "saves": {"con": ac - 10}, "type": kind, "defenses": defenses}
         for defenses in LOOK_ALIKES
-        for ac, hp in [(12, 14), (17, 25)]
+        for ac, hp, kind in [(12, 14, "undead"), (17, 25, "beast")]
     ]
     for target, row in zip(targets, hitmath.sweep([build], targets, rounds=2, rules=rules), strict=True):
         alone = hitmath.odds(build, target, rounds=2, rules=rules)
@@ -165,6 +171,13 @@ def test_only_what_cannot_stop_a_regeneration_is_never_a_kill(turn, more, rules,
     target = {"hp": 9, "max_hp": 9, "defenses": "regeneration 5 (fire) from 0"} | more
     odds, (row,) = hitmath.odds(turn, target, rules=rules), hitmath.sweep([turn], [target], rules=rules)
     assert (odds.killed_by, row.killed_by, odds.never) == ({1: killed}, {1: killed}, not killed)
+
+
+def test_a_sweep_knows_of_the_dice_that_an_attackers_wounds_switch_on():
+    """Its first blow burns it to half its hit points, so its second adds cold, which the target resists."""
+    attacker = {"hp": 10, "max_hp": 10, "defenses": "on hit 8 cold if bloodied"}
+    (row,) = hitmath.sweep(["2x 1 slashing, melee"], ["retaliate 5 fire; resistance (cold)"], attacker=attacker)
+    assert row.mean == 6
 
 
 def test_a_miss_calls_for_no_save_of_a_zombie():

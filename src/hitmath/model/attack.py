@@ -223,10 +223,10 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
         return bool(self.only_if or self.needs or self.most_hp or self.against or self.not_against or self.unless)
 
     @property
-    def asks_what_it_meets(self) -> bool:
-        """Whether it depends on more of a creature than its AC, saves and defenses."""
-        by_type = self.save_disadvantage_against or any(damage.against for damage in self.damage)
-        return bool(self.is_choosy or by_type or self.destroys is not None)
+    def creature_types(self) -> list[str]:
+        """Those that it treats in a way of their own."""
+        by_clause = [name for damage in self.damage for name in damage.against]
+        return [*self.against, *self.not_against, *self.save_disadvantage_against, *by_clause]
 
     @property
     def helps(self) -> bool:

@@ -1,12 +1,9 @@
 """Takes from a sheet all that cannot touch a build. Most creatures then have the same one, and share their work."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from hitmath.model.attack import Attack
 from hitmath.model.defense import NOTES, Defense
 from hitmath.model.effect import Effect
 from hitmath.model.traits import TRAITS
@@ -14,13 +11,12 @@ from hitmath.model.words import STATES
 from hitmath.rules import outlook
 from hitmath.rules.choices import policy
 from hitmath.rules.conditions import ANTIMAGIC, CONCENTRATING, UNCONSCIOUS
-from hitmath.rules.damage.facts import DEFAULTED, Facts, covers, facts_of, overcome_by, reach_of
-from hitmath.rules.damage.shape import FORTITUDE
+from hitmath.rules.damage.facts import DEFAULTED, covers, overcome_by
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.guard import ARITHMETIC, Guard
+from hitmath.rules.interests import Interests, of_any_type
 from hitmath.rules.reactions import DODGE
 from hitmath.rules.sheet import Sheet, sheet_of
-from hitmath.rules.sides import restores
 from hitmath.rules.status import FRESH
 from hitmath.text.notation.costs import RESOURCES
 from hitmath.text.notation.defenses import parse_grants
@@ -34,75 +30,6 @@ _ITS_SAVES = ("save advantage", "save advantage against", "save disadvantage", "
 _ALL_OR_NOTHING = ("immunity", "resistance", "vulnerability")
 """With no amount, several of one of these kinds do no more to a type than one does."""
 _NO_HEALING = ("no healing", "no temporary hp")
-_ENGINE_CONDITIONS = frozenset(("nonlethal", "sneak attack", "massive damage", "paralysis", FORTITUDE))
-
-
-class Interests(Struct, frozen=True, cache_hash=True):
-    """What a build brings that a defense could care about."""
-
-    types: frozenset[str]
-    effects: frozenset[str]
-    saves: bool
-    always: Facts
-    """What all of its damage is, whatever its defaults."""
-    sometimes: Facts
-    """What any of its damage is, or would be but for a default."""
-    rolled: Facts
-    """What any of its attacks with a roll is."""
-    exposed: bool
-    """Whether damage to its attackers could change anything."""
-    choices: frozenset[str]
-    """The reactions that its targets take."""
-    brings_states: bool
-    """Whether it can put a state on its target, other than by felling it."""
-    spells: bool
-    parts: frozenset[Facts]
-    """What each part of its damage is. There are none unless each has just one type, and ignores no defense."""
-
-
-_interests = lru_cache(maxsize=1024)(Interests)
-"""Equal ones are one object, which the caches below compare quickly."""
-
-
-def interests_of(
-    rules: Ruleset, attacks: Sequence[Attack], attackers: Sequence[Guard], mortal: bool, choices: frozenset[str]
-) -> Interests | None:
-    """None if its effects or its attackers add damage of their own, or if it heals, so that nothing can be ruled out.
-
-    `mortal` says that an attacker's hit points are followed.
-    """
-    effects = list(dict.fromkeys([effect for attack in attacks for effect in attack.effects]))
-    adds = any(guard.has(kind) for guard in attackers for kind in ("on hit", *TAGGING))
-    if (
-        adds
-        or outlook.on_their_makers(attacks)
-        or any(map(restores, attacks))
-        or any(attack.asks_what_it_meets or attack.gains or attack.dispel is not None for attack in attacks)
-        or any(effect.grants or effect.lasts.save for effect in effects)
-    ):
-        return None
-    parts = [(attack, damage, part) for attack in attacks for damage in attack.damage for part in damage.parts]
-    typeless = any(not part.types and (d.save or not (a.main and a.main[0].types)) for a, d, part in parts)
-    types = rules.words.types.values() if typeless else (name for *_, part in parts for name in part.types)
-    facts = [facts_of(rules, attack, part) for attack, _, part in parts] or [frozenset()]
-    rolled = [facts_of(rules, attack) for attack in attacks if attack.to_hit is not None]
-    return _interests(
-        types=frozenset(types),
-        effects=_ENGINE_CONDITIONS | outlook.guard_from(rules, effects).states,
-        saves=any(attack.saves for attack in attacks),
-        always=frozenset.intersection(*facts) - (DEFAULTED - {"magic"}),
-        sometimes=DEFAULTED.union(*facts),
-        rolled=frozenset(map(reach_of, rolled)).union(*rolled),
-        exposed=mortal or any(guard.states for guard in attackers) or any(map(_can_be_lost, attacks)),
-        choices=choices,
-        brings_states=bool(effects) or any("immune on save" in attack.flags for attack in attacks),
-        spells=any("spell" in one for one in (*facts, *[attack.tags for attack in attacks])),
-        parts=frozenset(() if typeless or any(len(part.types) > 1 or a.ignores for a, _, part in parts) else facts),
-    )
-
-
-def _can_be_lost(attack: Attack) -> bool:
-    return "self" in attack.flags or any(effect.lasts.concentration for effect in attack.effects)
 
 
 def _unused_parry(rules: Ruleset, defense: Defense, interests: Interests) -> tuple[Defense, ...]:
@@ -129,18 +56,12 @@ def passed_over(sheet: Sheet, interests: Interests) -> str:
 @lru_cache(maxsize=8192)
 def narrowed(sheet: Sheet, interests: Interests) -> Sheet:
     """For a target that starts with no states."""
-    if (in_play := _in_play(sheet, _of_any_type(sheet.rules, interests))) is None:
+    if (in_play := _in_play(sheet, of_any_type(sheet.rules, interests))) is None:
         return sheet
     defenses, effects = in_play
     interests = interests if effects == interests.effects else replace(interests, effects=effects)
     kept = [narrowed_defense(sheet.rules, defense, interests) for defense in defenses]
     return sheet_of(sheet.rules, tuple(filter(None, kept)), sheet.character, sheet.overruled)
-
-
-@lru_cache(maxsize=1024)
-def _of_any_type(rules: Ruleset, interests: Interests) -> Interests:
-    """Most builds then have the same."""
-    return _interests(**asdict(interests) | {"types": frozenset(rules.words.types.values()), "parts": frozenset()})
 
 
 @lru_cache(maxsize=8192)
@@ -151,6 +72,8 @@ def _in_play(sheet: Sheet, interests: Interests) -> tuple[list[Defense], frozens
         one.kind in (*OVER_TIME, "each turn") and (not _are_told(rules, one.only_if) or _gains_states(sheet, interests))
         for one in sheet.defenses
     ):
+        return None
+    if any(_arms_its_attackers(rules, one) for one in sheet.defenses):
         return None
     counts_down = outlook.only_counts_down(sheet)
     if rules.nonlethal != "none" or not counts_down:  # It may be hit while it is down.
@@ -165,6 +88,12 @@ def _in_play(sheet: Sheet, interests: Interests) -> tuple[list[Defense], frozens
     if not any(defense.cost for defense in used):
         idle += RESOURCES
     return [one for one in used if one.kind not in idle and narrowed_defense(rules, one, interests)], interests.effects
+
+
+def _arms_its_attackers(rules: Ruleset, defense: Defense) -> bool:
+    """Whether it gives them dice or tags, which the build's interests know nothing of."""
+    given = defense.effect.grants if defense.effect and defense.kind == "attackers gain" else ""
+    return any(one.kind in ("on hit", *TAGGING) for one in parse_grants(given, rules.words))
 
 
 def narrowed_defense(rules: Ruleset, defense: Defense, interests: Interests) -> Defense | None:
@@ -216,6 +145,13 @@ def for_figures(sheet: Sheet, interests: Interests) -> Sheet:
         if left := types if kind == "immunity" else types - held.get("immunity", set()):
             kept.append(Defense(kind, covers=tuple(sorted(left))))
     return sheet_of(rules, tuple(kept), sheet.character, sheet.overruled)
+
+
+def for_notes(quoted: Sheet, figured: Sheet) -> Guard | None:
+    """The guard to word a tally's notes by, or None if the tally's own will do."""
+    if any(not DEFAULTED.isdisjoint(way) for one in quoted.guard(FRESH).all("regeneration") for way in one.overcome):
+        return quoted.guard(FRESH)  # A default decides whether its regeneration stops.
+    return None if quoted is figured else outlook.for_counting(quoted).guard(FRESH)
 
 
 @lru_cache(maxsize=8192)

@@ -42,7 +42,16 @@ _OWN_COURSE = ("turns", "its", "ends", "save_ends", "save", "hindered", "concent
 
 def guard_from(rules: Ruleset, effects: Iterable[Effect]) -> Guard:
     """All that these effects would bring."""
-    return sheet_for(rules, "").guard(Status(effects=tuple([Lasting(one.name, one.grants) for one in effects])))
+    return sheet_for(rules, "").guard(_under(effects))
+
+
+def granted_by(rules: Ruleset, effects: Iterable[Effect]) -> list[Defense]:
+    """On or off."""
+    return [defense for effect in effects for defense in sheet_for(rules, "").everything(_under([effect]))]
+
+
+def _under(effects: Iterable[Effect]) -> Status:
+    return Status(effects=tuple([Lasting(one.name, one.grants) for one in effects]))
 
 
 def named_states(sheet: Sheet, status: Status, attacks: Iterable[Attack]) -> set[str]:

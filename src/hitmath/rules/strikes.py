@@ -69,14 +69,18 @@ class Strike(Struct, frozen=True, cache_hash=True):
         attack = tagged(attack, self.tags)
         if self.instead is not None:
             attack = _with_main(attack, attack.damage[self.instead].parts)
-        for extra in self.extras:
-            if extra.bonus is None:
-                attack = replace(attack, damage=(*attack.damage, Damage(extra.damage, "on hit")))
-                continue
-            parts, place = list(attack.main), weapon_part(attack.main)
-            parts[place] = replace(parts[place], amount=add((parts[place].amount, extra.bonus)))
-            attack = _with_main(attack, tuple(parts))
-        return attack
+        return with_extras(attack, self.extras) if self.extras else attack
+
+
+def with_extras(attack: Attack, extras: Sequence[Defense]) -> Attack:
+    for extra in extras:
+        if extra.bonus is None:
+            attack = replace(attack, damage=(*attack.damage, Damage(extra.damage, "on hit")))
+            continue
+        parts, place = list(attack.main), weapon_part(attack.main)
+        parts[place] = replace(parts[place], amount=add((parts[place].amount, extra.bonus)))
+        attack = _with_main(attack, tuple(parts))
+    return attack
 
 
 def _with_main(attack: Attack, parts: tuple[Part, ...]) -> Attack:

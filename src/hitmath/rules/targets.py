@@ -1,6 +1,6 @@
 """Which of its targets a line is made on."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import partial
 from typing import Any
 
@@ -43,8 +43,12 @@ class _IsOneOf(Fact, frozen=True):
     """The empty one stands for a creature whose type is not known."""
 
     def holds(self, creature: Creature, harm: Harm, body: Body) -> Amount:
-        words = creature.type.lower().replace("(", " ").split() or [""]
-        return any(word in self.types for word in words)
+        return bool(types_among(creature, self.types))
+
+
+def types_among(creature: Creature, types: Container[str]) -> tuple[str, ...]:
+    """Those of them that the creature is. One with no type has the empty one."""
+    return tuple([word for word in creature.type.lower().replace("(", " ").split() or [""] if word in types])
 
 
 class _RatedAtMost(Fact, frozen=True):

@@ -8,15 +8,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from hitmath.rules import outlook
-from hitmath.rules.narrowing import Interests, for_figures, narrowed, passed_over
+from hitmath.rules.interests import Interests
+from hitmath.rules.narrowing import for_figures, for_notes, narrowed, passed_over
 from hitmath.rules.sheet import Sheet
 from hitmath.rules.status import FRESH, Status
+from hitmath.rules.targets import types_among
 from hitmath.run.exact.distribution import Dist, Floats
 from hitmath.run.exact.ladder import Known
 from hitmath.run.exact.party import Foe, Party
 
-_Kind: TypeAlias = tuple[Sheet, Status, tuple[bool, ...]]
-"""With which of its numbers a target has."""
+_Kind: TypeAlias = tuple[Sheet, Status, tuple[object, ...]]
+"""With which of its numbers a target has, and its type if that is asked about."""
 _BATCH = 500
 _FEW = 10
 
@@ -39,7 +41,7 @@ class Sheets:
         """All that a note could be about."""
         self.figured = figured
         """Only what changes a figure."""
-        self.counted = None if quoted is figured else outlook.for_counting(quoted).guard(FRESH)
+        self.noted = for_notes(quoted, figured)
         """The guard that a tally's notes come from, unless that is the tally's own."""
         self.only_counts_down = outlook.only_counts_down(figured, status)
 
@@ -117,10 +119,20 @@ class Lineup:
         saves = [tuple(map(self.foes[place].creature.save_bonus, needs.saves)) for place in places]
         return list(zip(armor, saves, strict=True))
 
+    def _by_type(self, types: tuple[str, ...]) -> dict[_Kind, list[int]]:
+        """The kinds, split by which of these types of creature they are, or by having none."""
+        kinds: dict[_Kind, list[int]] = {}
+        for (sheet, status, has), places in self._kinds.items():
+            for place in places:
+                own = types_among(self.foes[place].creature, ("", *types))
+                kinds.setdefault((sheet, status, (*has, *own)), []).append(place)
+        return kinds
+
     def _sorted(self, needs: Needs) -> Sorting:
         interests, sorting = needs.interests, Sorting([], [])
         touched: dict[_Kind, list[int]] = {}
-        for (sheet, status, has), places in self._kinds.items():
+        kinds = self._by_type(interests.creature_types) if interests and interests.creature_types else self._kinds
+        for (sheet, status, has), places in kinds.items():
             own = narrowed(sheet, interests) if interests and status is FRESH else sheet
             touched.setdefault((own, status, has), []).extend(places)
             if interests and own is not sheet and sheet in self._reacting:

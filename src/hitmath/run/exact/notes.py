@@ -11,6 +11,7 @@ from hitmath.rules.aiming import switched_off
 from hitmath.rules.damage.blow import Blow, Outline, outline_for, without_dice
 from hitmath.rules.guard import UNGUARDED, Guard
 from hitmath.rules.scene import Roll
+from hitmath.rules.strikes import tagged
 from hitmath.run.branches import TARGET, Note
 from hitmath.run.exact.distribution import CALL
 from hitmath.run.exact.matchup import Bout, Matchup
@@ -67,7 +68,8 @@ def spoken_in(bouts: list[Bout], quoted: Guard = UNGUARDED) -> Spoken:
     for bout in bouts:
         for step, path, chances in bout.taken:
             if quoted.off and step.attack and path.strike and path.strike.victim == TARGET:
-                for why in switched_off(bout.cast.target.rules, quoted, without_dice(step.attack), False):
+                attack = tagged(without_dice(step.attack), path.strike.tags)
+                for why in switched_off(bout.cast.target.rules, quoted, attack, False):
                     spoken.append((bout, Note(why, TARGET, ""), chances))
             for one in path.said:
                 spoken.append((bout, one, chances))

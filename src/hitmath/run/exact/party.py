@@ -17,8 +17,9 @@ from hitmath.rules.body import Body
 from hitmath.rules.choices import UNBIDDEN, answers_saves
 from hitmath.rules.dying import cannot_die
 from hitmath.rules.editions import Ruleset
+from hitmath.rules.interests import Interests, interests_of
 from hitmath.rules.lines import CONDITIONAL, Line, lines_of
-from hitmath.rules.narrowing import Interests, interests_of, outlasts
+from hitmath.rules.narrowing import outlasts
 from hitmath.rules.scene import Scene
 from hitmath.rules.sheet import Sheet
 from hitmath.rules.status import FRESH, Status
@@ -91,6 +92,7 @@ class Party:
         self.effects = tuple(dict.fromkeys([effect for attack in self.attacks for effect in attack.effects]))
         self.jolts = any(effect.lasts.jolted for effect in self.effects)
         """Whether its effects make a wound call for a save."""
+        self._asks_types = any(attack.creature_types for attack in self.attacks)
         self.odds = BlowOdds(DiceOdds(work))
         self.matchups: dict[object, Matchup] = {}
 
@@ -120,7 +122,7 @@ class Party:
         # Where a wound can call for a roll, the target's own numbers are part of the matchup.
         rolls = mortal or foe.status.effects or self.jolts
         numbers = (creature.max_hp, *creature.saves.items()) if rolls else None
-        key = attacker.who, foe.sheet, foe.status, mortal, survival, numbers
+        key = attacker.who, foe.sheet, foe.status, mortal, survival, numbers, self._asks_types and creature.type
         if (found := self.matchups.get(key)) is None:
             followed = ((TARGET,) if mortal else ()) + (() if attacker.body is None else (attacker.who,))
             drains = mortal and (not self.only_wounds or outlook.is_restless(foe.sheet, foe.status))
@@ -171,8 +173,9 @@ class Party:
 
     @cached_property
     def interests(self) -> Interests | None:
-        guards = [one.sheet.guard(one.status) for one in self.attackers]
-        return interests_of(self.rules, self.attacks, guards, any(one.body for one in self.attackers), self.choices)
+        own = [defense for one in self.attackers for defense in one.sheet.everything(one.status)]
+        exposed = any(one.body or one.sheet.guard(one.status).states for one in self.attackers)
+        return interests_of(self.rules, self.attacks, own, exposed, self.choices)
 
     @cached_property
     def bolsters(self) -> bool:

@@ -249,7 +249,7 @@ class _Build:
         on_blows: dict[Guard | None, list[str]] = {}
         usual = notes.spoken_in(bouts)
         for sheets, places in batch.alike.items():
-            guard = sheets.counted
+            guard = sheets.noted
             if (met := guard and guard.for_damage) not in on_blows:
                 on_blows[met] = [note for bout in bouts for note in notes.blow_notes(bout.matchup, met)] + self.assumed
             spoken = notes.spoken_in(bouts, guard) if guard and guard.off else usual
