@@ -92,21 +92,27 @@ class Party:
         self.effects = tuple(dict.fromkeys([effect for attack in self.attacks for effect in attack.effects]))
         self.jolts = any(effect.lasts.jolted for effect in self.effects)
         """Whether its effects make a wound call for a save."""
-        self._asks_types = any(attack.creature_types for attack in self.attacks)
         self.odds = BlowOdds(DiceOdds(work))
         self.matchups: dict[object, Matchup] = {}
 
     def check_against(self, foe: Foe) -> None:
-        for status in (foe.status, *[attacker.status for attacker in self.attackers]):
-            if status.effects and (saves := outlook.saves_to_end(status)):
-                self.work.afford(2**saves * saves * 8 * CALL, "Give fewer states that a save ends.")
-        typed = [attack for one in self.attackers if not one.creature.actions for attack in one.attacks]
-        for name in [name for attack in typed for name in attack.advantage_if]:
-            if name not in outlook.guard_from(self.rules, self.effects).states | foe.sheet.guard(foe.status).states:
-                raise HitmathError(
-                    f"No attack of this round brings {quote(name)}, so its advantage never comes. "
-                    f'Add the effect (DC 15 str or {name}), or write plain "advantage".'
-                )
+        self._afford_saves(foe.status)
+        for attacker in self.attackers:
+            self._afford_saves(attacker.status)
+            for attack in () if attacker.creature.actions else attacker.attacks:
+                for name in attack.advantage_if:
+                    self._check_brought(name, foe)
+
+    def _afford_saves(self, status: Status) -> None:
+        if status.effects and (saves := outlook.saves_to_end(status)):
+            self.work.afford(2**saves * saves * 8 * CALL, "Give fewer states that a save ends.")
+
+    def _check_brought(self, name: str, foe: Foe) -> None:
+        if name not in outlook.guard_from(self.rules, self.effects).states | foe.sheet.guard(foe.status).states:
+            raise HitmathError(
+                f"No attack of this round brings {quote(name)}, so its advantage never comes. "
+                f'Add the effect (DC 15 str or {name}), or write plain "advantage".'
+            )
 
     def named_states(self, foe: Foe) -> set[str]:
         return outlook.named_states(foe.sheet, foe.status, self.attacks)
@@ -122,7 +128,8 @@ class Party:
         # Where a wound can call for a roll, the target's own numbers are part of the matchup.
         rolls = mortal or foe.status.effects or self.jolts
         numbers = (creature.max_hp, *creature.saves.items()) if rolls else None
-        key = attacker.who, foe.sheet, foe.status, mortal, survival, numbers, self._asks_types and creature.type
+        kind = creature.type if creature.type and self._asks_types else ""
+        key = attacker.who, foe.sheet, foe.status, mortal, survival, numbers, kind
         if (found := self.matchups.get(key)) is None:
             followed = ((TARGET,) if mortal else ()) + (() if attacker.body is None else (attacker.who,))
             drains = mortal and (not self.only_wounds or outlook.is_restless(foe.sheet, foe.status))
@@ -176,6 +183,10 @@ class Party:
         own = [defense for one in self.attackers for defense in one.sheet.everything(one.status)]
         exposed = any(one.body or one.sheet.guard(one.status).states for one in self.attackers)
         return interests_of(self.rules, self.attacks, own, exposed, self.choices)
+
+    @cached_property
+    def _asks_types(self) -> bool:
+        return any(attack.creature_types for attack in self.attacks)
 
     @cached_property
     def bolsters(self) -> bool:
