@@ -170,4 +170,4 @@ class Ladder:
                 rows[key] = rows[key] + row if key in rows else row
             else:
                 others.append(rung)
-        return Falls(others, stays, list(rows), -most, np.array(list(rows.values())).T.copy())
+        return Falls(others, stays, list(rows), -most, np.array(list(rows.values())).T)
