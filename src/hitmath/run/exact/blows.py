@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -38,7 +38,7 @@ _TIED = "Too many large damage types are tied together by one defense. Use fewer
 _FEW_PARTS = 4
 
 
-class Share(Struct, frozen=True, gc=False):
+class Share(NamedTuple):
     """A blow's outcomes that are alike in all but their total."""
 
     dealt: Dealt
@@ -197,7 +197,7 @@ class BlowOdds:
         rolled, offset = layout.slid(dice)
         if (shares := _everyday(layout, rolled) or self._known.get((layout, rolled))) is None:
             shares = self._known[layout, rolled] = self._worked_out(layout, rolled)
-        return [Share(one.dealt, one.more, one.damage.plus(offset)) for one in shares] if offset else shares
+        return [Share(dealt, more, damage.plus(offset)) for dealt, more, damage in shares] if offset else shares
 
     def _worked_out(self, layout: _Layout, rolled: tuple[Expr, ...]) -> list[Share]:
         dice, result = self.dice, None

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
@@ -86,7 +86,7 @@ class Matchup:
             self.work.spend(2 * CALL)
             return [(((path.after, body), path.wounds, NOTHING_MORE, ()), NOTHING)]
         found: list[tuple[_Way, Dist]] = []
-        for dealt, more, damage in map(astuple, self._shares(strike, attack)):
+        for dealt, more, damage in self._shares(strike, attack):
             afterwards = paths_after(self.cast, strike, dealt, path.after, damage is NOTHING and more is NOTHING_MORE)
             self.work.spend(len(afterwards) * (3 * CALL + 40 * among * len(damage.p)))
             harm = None
