@@ -180,6 +180,30 @@ def test_a_sweep_knows_of_the_dice_that_an_attackers_wounds_switch_on():
     assert row.mean == 6
 
 
+@pytest.mark.parametrize(
+    ("build", "ability", "means"),
+    [
+        ("always hexed {vulnerability (fire); saves when hurt DC 11 wis}, 1 use; 2x 2 fire", "wis", [7.5, 6]),
+        ("always concentrating; 4 fire; 10 cold, if concentrating", "con", [7, 14]),
+    ],
+)
+def test_each_target_of_a_sweep_makes_its_own_save_when_it_is_hurt(build, ability, means):
+    rows = hitmath.sweep([build], [{"saves": {ability: bonus}} for bonus in (-5, 10)], rounds=1)
+    assert [row.mean for row in rows] == pytest.approx(means)
+
+
+def test_a_sweep_keeps_an_immunity_to_what_a_condition_leaves_behind():
+    """It is not left prone, so the blow hits 11 times in 20."""
+    build = "always swallowed; ends swallowed; +5 to hit, 10 slashing, melee"
+    assert hitmath.sweep([build], [{"ac": 15, "defenses": "immunity (prone)"}])[0].mean == pytest.approx(5.5)
+
+
+def test_a_sweep_does_not_call_a_defense_off_that_its_targets_state_has_switched_on():
+    target = {"hp": 9, "states": ["antimagic"], "defenses": "ongoing 2 fire if antimagic; relentless 5"}
+    (row,) = hitmath.sweep(["4 cold"], [target], rounds=2)
+    assert (row.killed_by, row["assumed"]) == ({1: 0, 2: 1}, "")
+
+
 def test_a_miss_calls_for_no_save_of_a_zombie():
     zombie = {"ac": 10, "hp": 5, "defenses": "undead fortitude"}
     assert "The target's con save is taken as +0." in hitmath.odds("+5 to hit, 6 fire", zombie).assumed

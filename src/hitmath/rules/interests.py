@@ -22,6 +22,8 @@ from hitmath.text.notation.defenses import parse_grants
 from hitmath.text.notation.modifiers import TAGGING
 
 _ENGINE_CONDITIONS = frozenset(("nonlethal", "sneak attack", "massive damage", "paralysis", FORTITUDE))
+_VARIANTS = 200
+"""Past so many lines times added dice, it is quicker to rule nothing out."""
 _UNMET = (*ON_ITS_ATTACKS, *NOTES, "marked")
 """What an effect can grant to a target that none of its own defenses has a say in."""
 
@@ -52,7 +54,7 @@ class Interests(Struct, frozen=True, cache_hash=True):
 
 
 _interests = lru_cache(maxsize=1024)(Interests)
-"""Equal ones are one object, which the caches below compare quickly."""
+"""Equal ones are one object, which caches compare quickly."""
 
 
 def interests_of(
@@ -68,7 +70,13 @@ def interests_of(
         return None
     if any(map(_looks_further, aimed)) or any(map(_brings_more, own)):
         return None
-    dealt = [one for attack in aimed for one in _as_dealt(attack, own)]
+    dice = [one for one in own if one.kind in ("on hit", "marked")]
+    if len(aimed) * len(dice) > _VARIANTS:
+        return None
+    tags = {TAGGING[one.kind] for one in own if one.kind in TAGGING}
+    dealt = [one for attack in aimed for one in _as_dealt(attack, tags, dice)]
+    states = outlook.guard_from(rules, effects).states
+    left_behind = {rules.conditions[name].leaves for name in states if name in rules.conditions} - {""}
     parts = [(attack, damage, part) for attack in dealt for damage in attack.damage for part in damage.parts]
     typeless = any(not part.types and (d.save or not (a.main and a.main[0].types)) for a, d, part in parts)
     types = rules.words.types.values() if typeless else (name for *_, part in parts for name in part.types)
@@ -76,7 +84,7 @@ def interests_of(
     rolled = [facts_of(rules, attack) for attack in dealt if attack.to_hit is not None]
     return _interests(
         types=frozenset(types),
-        effects=_ENGINE_CONDITIONS | outlook.guard_from(rules, effects).states,
+        effects=_ENGINE_CONDITIONS | states | left_behind,
         saves=any(attack.saves for attack in aimed),
         always=frozenset.intersection(*facts) - (DEFAULTED - {"magic"}),
         sometimes=DEFAULTED.union(*facts),
@@ -112,12 +120,12 @@ def _does_more(rules: Ruleset, effect: Effect) -> bool:
     return bool(effect.lasts.save) or any(one.kind not in _UNMET for one in parse_grants(effect.grants, rules.words))
 
 
-def _as_dealt(attack: Attack, modifiers: Sequence[Defense]) -> Iterator[Attack]:
-    """The attack with each set of the tags that these could give it, and with none, one or all of their dice."""
-    tags = {TAGGING[one.kind] for one in modifiers if one.kind in TAGGING}
-    dice = [one for one in modifiers if one.kind in ("on hit", "marked")]
+def _as_dealt(attack: Attack, tags: set[str], dice: list[Defense]) -> Iterator[Attack]:
+    """The attack with each set of these tags, and with none, each or all of these dice."""
     for count in range(len(tags) + 1):
         for some in combinations(tags, count):
-            yield (plain := tagged(attack, frozenset(some)))
-            for extras in (*zip(dice), dice) if dice else ():
-                yield with_extras(plain, extras)
+            plain = tagged(attack, frozenset(some))
+            yield plain
+            yield from (with_extras(plain, [one]) for one in dice)
+            if len(dice) > 1:
+                yield with_extras(plain, dice)

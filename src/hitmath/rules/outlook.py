@@ -30,7 +30,7 @@ from hitmath.rules.guard import ARITHMETIC, ON_ITS_ATTACKS, Guard, is_modifier
 from hitmath.rules.sheet import Sheet, sheet_for, sheet_of, situations
 from hitmath.rules.sides import heals, restores
 from hitmath.rules.status import EMPTIED, FRESH, Lasting, Status
-from hitmath.text.notation.modifiers import ABOUT_SAVES, OVER_TIME
+from hitmath.text.notation.modifiers import ABOUT_SAVES, OVER_TIME, SAVES_WHEN_HURT
 
 _ANSWERING = frozenset(("death ward", *[kind for kind, trait in TRAITS.items() if trait.answers_wounds]))
 _FELLING = (DEAD, ZERO_HP)
@@ -86,6 +86,15 @@ def matters(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
     return bool(does_more) or shows(rules, effect, named)
 
 
+def jolts(rules: Ruleset, effect: Effect) -> bool:
+    """Whether a wound calls for a roll while it lasts, or while an effect that comes of it does."""
+    if effect.lasts.jolted or CONCENTRATING in guard_from(rules, [effect]).states:
+        return True
+    return any(
+        one.kind == SAVES_WHEN_HURT or (one.effect and jolts(rules, one.effect)) for one in granted_by(rules, [effect])
+    )
+
+
 def on_their_makers(attacks: Iterable[Attack]) -> set[Effect]:
     """The effects that attackers give themselves. Any may switch on a defense of their own."""
     return {effect for attack in attacks if "self" in attack.flags for effect in attack.effects}
@@ -102,7 +111,7 @@ def without_idle_states(sheet: Sheet, status: Status, named: set[str]) -> Status
 def is_restless(sheet: Sheet, status: Status) -> bool:
     """Whether chance has a part in its own turns, or its wounds in its states or its saves."""
     guard = sheet.guard(status)
-    if any(map(guard.has, (*OVER_TIME, "each turn", "decoy", "duplicate", "saves when hurt"))):
+    if any(map(guard.has, (*OVER_TIME, "each turn", "decoy", "duplicate", SAVES_WHEN_HURT))):
         return True
     if heeds_its_wounds(guard):
         return True

@@ -23,6 +23,7 @@ from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Due, Event, News, Scene
 from hitmath.rules.sheet import Sheet
 from hitmath.rules.status import EMPTIED, Lasting, Progress, Status, Use
+from hitmath.text.notation.modifiers import SAVES_WHEN_HURT
 
 _PLAIN = Attack()
 _REGAINED = "regain"
@@ -177,7 +178,7 @@ def _shake(scene: Scene, strike: Strike) -> None:
 def _save_when_hurt(scene: Scene, effect: Lasting, attacker: int) -> Save | None:
     if effect.jolted and effect.by != attacker:
         return effect.save
-    return next((one.save for one in effects.granted(scene.rules, effect, "saves when hurt")), None)
+    return next((one.save for one in effects.granted(scene.rules, effect, SAVES_WHEN_HURT)), None)
 
 
 def _bring(scene: Scene, strike: Strike, effect: Effect, lasting: Lasting, spares: bool) -> None:

@@ -87,7 +87,8 @@ class Matchup:
             return [(((path.after, body), path.wounds, NOTHING_MORE, ()), NOTHING)]
         found: list[tuple[_Way, Dist]] = []
         for dealt, more, damage in self._shares(strike, attack):
-            afterwards = paths_after(self.cast, strike, dealt, path.after, damage is NOTHING and more is NOTHING_MORE)
+            is_harmless = damage is NOTHING and more is NOTHING_MORE  # A miss that deals nothing.
+            afterwards = paths_after(self.cast, strike, dealt, path.after, is_harmless)
             self.work.spend(len(afterwards) * (3 * CALL + 40 * among * len(damage.p)))
             harm = None
             for end in afterwards:

@@ -90,7 +90,7 @@ class Party:
             check_span(sum([count * bounds(part.amount)[1] for count, part in parts]))
         self.attackers = [Attacker(rules, who, *own) for who, own in enumerate(turns, 1)]
         self.effects = tuple(dict.fromkeys([effect for attack in self.attacks for effect in attack.effects]))
-        self.jolts = any(effect.lasts.jolted for effect in self.effects)
+        self.jolts = any(outlook.jolts(rules, effect) for effect in self.effects)
         """Whether its effects make a wound call for a save."""
         self.odds = BlowOdds(DiceOdds(work))
         self.matchups: dict[object, Matchup] = {}
@@ -126,7 +126,7 @@ class Party:
         """`survival` follows what a hit does to regeneration, though it does not follow the target's hit points."""
         creature = foe.creature
         # Where a wound can call for a roll, the target's own numbers are part of the matchup.
-        rolls = mortal or foe.status.effects or self.jolts
+        rolls = mortal or foe.status.effects or self.jolts or outlook.is_restless(foe.sheet, foe.status)
         numbers = (creature.max_hp, *creature.saves.items()) if rolls else None
         kind = creature.type if creature.type and self._asks_types else ""
         key = attacker.who, foe.sheet, foe.status, mortal, survival, numbers, kind

@@ -165,7 +165,9 @@ class Siege:
 
     def _land(self, wounds: Wounds, branches: list[Branch]) -> list[tuple[State, Wounds]]:
         if type(wounds) is not Dist or not (falls := self._falls_of(branches, wounds)):
-            return self._land_as_aimed(wounds, branches)
+            if any(branch.met for branch in branches):
+                return self._land_as_aimed(wounds, branches)
+            return self._land_on_bodies(wounds, branches if self._counts_falls else self._outlived(branches))
         standing, fallen = falls.of(wounds, self.work)
         for rung in falls.others:
             if rung.ends_it and not self._counts_falls:
@@ -185,10 +187,8 @@ class Siege:
         """Each branch lands on the share of the target that it was aimed at."""
         if (aimed := self._aimed.get(id(branches))) is None:
             aimed = self._aimed[id(branches)] = {}
-            for branch in branches if any(one.met for one in branches) else ():
+            for branch in branches:
                 aimed.setdefault(branch.met, []).append(replace(branch, met=()))
-        if not aimed:
-            return self._land_on_bodies(wounds, branches if self._counts_falls else self._outlived(branches))
         shares = [(self._answered(wounds, met, 0), alike) for met, alike in aimed.items()]
         return [landed for share, alike in shares if share for landed in self._land(share, alike)]
 

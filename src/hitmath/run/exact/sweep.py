@@ -5,6 +5,7 @@ import io
 from bisect import insort
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
+from textwrap import shorten
 from typing import Any
 
 from msgspec import Struct
@@ -17,8 +18,7 @@ from hitmath.model.creature import Creature
 from hitmath.rules import outlook
 from hitmath.rules.days import ONE_FIGHT, Day
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.guard import Guard
-from hitmath.rules.status import FRESH
+from hitmath.rules.guard import UNGUARDED, Guard
 from hitmath.run.exact import notes
 from hitmath.run.exact.distribution import CALL, Work
 from hitmath.run.exact.lineup import Batch, Lineup, Sheets
@@ -30,6 +30,8 @@ from hitmath.run.exact.siege import Siege
 RANKED_ROUNDS = 3
 """Builds are ranked over so many rounds, if none are given."""
 TIE = 1e-9
+_NAMED = 200
+"""An error names a build by so many characters."""
 _TELLING = 750_000_000
 """So many steps show a sweep's pace."""
 
@@ -172,7 +174,8 @@ def run_sweep(
             try:
                 build.fill(batch)
             except HitmathError as error:
-                raise type(error)(f"{name} against {foes[batch.first][0]}: {error.message}", ("builds", name)) from None
+                message = f"{shorten(name, _NAMED, placeholder='...')} against {foes[batch.first][0]}: {error.message}"
+                raise type(error)(message, ("builds", name)) from None
             pace.add(budget - build.work.left, len(places))
             if progress:
                 progress(pace.done, pace.rows)
@@ -270,6 +273,7 @@ class _Build:
         """Hit by hit, where more than the sum of the damage could matter."""
         sheet, status = sheets.figured, batch.foe.status
         needs_it_all = counts_it_all and outlook.needs_its_hit_points_in_damage(sheet, status)
+        quoted = sheets.quoted.guard(status) if sheets.quoted is not sheet else UNGUARDED
         sieges: dict[object, tuple[dict[str, float], str]] = {}
         for place in batch.alike[sheets]:
             row, foe = self.rows[place], self.lineup.foes[place]
@@ -282,7 +286,7 @@ class _Build:
                 siege = Siege(self.party, replace(foe, sheet=sheet), len(self.keys), self.lineup.known)
                 sieges[alike] = (
                     {key: siege.next_round() for key in self.keys},
-                    "\n".join(dict.fromkeys(notes.siege_notes(siege, sheets.quoted.guard(FRESH)))),
+                    "\n".join(dict.fromkeys(notes.siege_notes(siege, quoted))),
                 )
             row.update(sieges[alike][0])
             _note(row, "assumed", sieges[alike][1])

@@ -14,6 +14,7 @@ BONUSES = ("ac", "to hit", "to saves", "damage")
 """These follow a signed amount: `+2 ac`."""
 OVER_TIME = ("ongoing", "ongoing at end", "on fail")
 """Damage as a turn starts, as it ends, and when the save to end the effect fails."""
+SAVES_WHEN_HURT = "saves when hurt"
 _WITH_DAMAGE = ("on hit", "marked", "retaliate", *OVER_TIME)
 ABOUT_SAVES = ("to saves", "save advantage", "save disadvantage", "fails saves", "magic save advantage")
 _LIMITS = ("no actions", "only bonus actions", "only melee attacks")
@@ -24,7 +25,7 @@ _UNQUALIFIED = (
 )
 ONLY_IN_EFFECTS = (
     *("marked", "revealed", "shares damage", "on fail", "death ward", "worsens to"),
-    *("ward", "decoy", "duplicate", "one attack", "one action", *_LIMITS, "saves when hurt", "regurgitated at"),
+    *("ward", "decoy", "duplicate", "one attack", "one action", *_LIMITS, SAVES_WHEN_HURT, "regurgitated at"),
 )
 TAGGING = {f"{tag} attacks": tag for tag in ("magic", "ghost touch")}
 """These give a tag to the creature's own attacks."""
@@ -32,7 +33,7 @@ MODIFIERS = (
     *("save advantage against", "worsens to", "attackers gain", "ward", "decoy", "duplicate"),
     *("no reactions", "one attack", "one action", "sees invisible", "truesight", "magic save advantage"),
     *(*_LIMITS, "concentration advantage", "concentration disadvantage"),
-    *("critical hits", "revealed", "each turn", "becomes", "dispelled into", "saves when hurt", "regurgitated at"),
+    *("critical hits", "revealed", "each turn", "becomes", "dispelled into", SAVES_WHEN_HURT, "regurgitated at"),
     *_WITH_DAMAGE,
     *("advantage", "disadvantage", "attacked with advantage", "attacked with disadvantage", "hits are critical"),
     *("save advantage", "save disadvantage", "fails saves", "no evasion"),
@@ -52,7 +53,7 @@ def read_modifier(scan: Scanner) -> Defense | None:
         return _each_turn(scan)
     if kind in ("worsens to", "attackers gain", "dispelled into"):
         return Defense(kind, effect=read_effect(scan))
-    if kind in ("ward", "saves when hurt", "regurgitated at"):
+    if kind in ("ward", SAVES_WHEN_HURT, "regurgitated at"):
         amount = scan.number("an amount of damage", 1) if kind == "regurgitated at" else None
         scan.expect("dc", "Its save comes next, such as DC 13 wis.")
         return Defense(kind, amount, save=read_save(scan))
