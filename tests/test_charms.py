@@ -22,10 +22,15 @@ def test_the_charmed_cannot_harm_their_charmer(rules, charm):
     assert fight.hit("heal 1", "fay", by="ann").result.hits[0].hit.healed == 1
 
 
-def test_a_bare_state_has_no_charmer():
+@pytest.mark.parametrize("state", ["charmed", "charmed (3 rounds)", "smitten {charmed}"])
+def test_a_state_has_a_charmer_only_if_one_is_named(state):
     fight = fight_of(OLD, Fay=DUMMY, Ann=ANN)
-    fight.do("state", targets=["ann"], on=["charmed"])
+    fight.do("state", targets=["ann"], on=[state])
     assert fight.hit("1 fire", "fay", by="ann").result.hits[0].hit.total == 1
+    view = fight.do("state", targets=["ann"], on=[state], by="fay")
+    assert "Fay" in [effect.by for effect in view["Ann"].effects]
+    with pytest.raises(HitmathError, match="cannot harm its charmer"):
+        fight.hit("1 fire", "fay", by="ann")
 
 
 def test_in_a_forecast_the_charmed_turn_on_the_other_foes():

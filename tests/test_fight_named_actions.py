@@ -114,6 +114,11 @@ def test_a_rider_goes_only_with_the_one_attack_that_earns_it(lair, turn, first):
     assert lair.hit("imp: combo #1", "wall")["Wall"].hp == 900 - first
 
 
+def test_a_rider_on_any_earlier_hit_keeps_a_number_of_its_own(lair):
+    lair.add({"hp": 9}, name="Imp", actions={"Combo": "5 acid; 1 cold; if hit, 2 fire"})
+    assert [lair.hit(f"imp: combo #{number}", "wall").result.hits[0].hit.total for number in (1, 2, 3)] == [5, 1, 2]
+
+
 def test_a_prompt_numbers_an_attack_as_the_hit_shows_it():
     fight = Fight(rules="5e-2024")
     fight.add("warlock 14", name="Wyn")

@@ -103,6 +103,16 @@ def test_enough_damage_from_inside_in_one_turn_brings_everyone_up(blows, by, com
     assert ("prone" in view["Ann"].states, view["Ann"].spent) == (comes_up, [])
 
 
+@pytest.mark.parametrize(("own_turn", "other_turn", "comes_up"), [(0, 30, True), (20, 20, False)])
+def test_damage_from_inside_counts_on_anothers_turn_too(own_turn, other_turn, comes_up):
+    fight = swallowed_by_a_worm()
+    fight.hit("always weak {fails saves}", "worm", by="imp")
+    for amount in (own_turn, other_turn):
+        fight.hit(f"{amount} fire", "worm", by="ann")
+        view = fight.next()
+    assert ("swallowed" in view["Ann"].states) != comes_up
+
+
 def test_damage_from_inside_is_not_carried_to_a_later_turn():
     fight = swallowed_by_a_worm()
     fight.hit("always weak {fails saves}", "worm", by="imp")

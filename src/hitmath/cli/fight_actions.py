@@ -64,7 +64,11 @@ class Hit(Command):
         parser.add_argument(
             "--split", action="store_true", help="one attack for each target in order; the last takes the rest"
         )
-        parser.add_argument("--force", action="store_true", help="make it though it is spent, or its owner cannot act")
+        parser.add_argument(
+            "--force",
+            action="store_true",
+            help="make it though it is spent, or its owner cannot act or aim there",
+        )
         options.add_dialect(parser)
         flags.add_rulings(parser, "what happened at the table (the rest is rolled)")
 

@@ -79,7 +79,7 @@ def add_rulings(parser: argparse.ArgumentParser, title: str) -> None:
         "--reaction",
         action="append",
         metavar="[WHO=]NAME",
-        help='such as uncanny dodge, or "shield #2" against the second attack',
+        help='such as uncanny dodge, or "shield #2" against the second attack on it',
     )
     table.add_argument(
         "--overrule", action="append", metavar="[WHO=]DEFENSE", help="do without this defense, this once"

@@ -19,7 +19,7 @@ class EffectView(Struct, kw_only=True):
     lasts: str
     """Such as `while Mira concentrates`. Empty if it lasts until it is dispelled."""
     by: str | None = None
-    """Whose mark it is, or who shares the damage."""
+    """Whose mark it is, who shares the damage, or who has charmed or swallowed its bearer."""
 
 
 class PoolView(Struct):

@@ -28,7 +28,7 @@ from hitmath.inputs.actions import (
     two_attackers,
 )
 from hitmath.inputs.casting import ways_to_cast
-from hitmath.model.attack import Attack, Turn
+from hitmath.model.attack import HITS_NEEDED, Attack, Turn
 from hitmath.model.creature import Creature
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.lines import CONDITIONAL, Line, lines_of
@@ -187,12 +187,15 @@ def _own_action(
 def _one_attack(turn: Turn, place: int) -> Turn:
     """What rides on a line of several attacks comes once for them all, and so keeps a number of its own."""
     attack, *later = turn.attacks[place - 1 :]
-    riders = takewhile(_rides, later) if attack.count == 1 else ()
+    is_first = not any(one.takes_a_target and not one.save for one in turn.attacks[: place - 1])
+    riders = takewhile(lambda one: _rides(one, is_first), later) if attack.count == 1 else ()
     return Turn((replace(attack, count=1), *riders))
 
 
-def _rides(attack: Attack) -> bool:
-    return attack.follows or attack.flags >= {"self", "likewise"}
+def _rides(attack: Attack, on_the_first: bool) -> bool:
+    """After a later line, a plain `if hit` is for a hit of any line before it."""
+    follows = attack.follows and (on_the_first or not attack.flags.isdisjoint(HITS_NEEDED))
+    return follows or attack.flags >= {"self", "likewise"}
 
 
 def use_names(name: str, turn: Turn, others: dict[str, Turn]) -> list[str]:

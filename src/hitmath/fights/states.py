@@ -40,8 +40,7 @@ def state(table: FightTable, action: StateAction) -> StateAction:
         for name in off:
             _switch_off(table, one, name)
         for effect in starting[one.id]:
-            is_bare = not by and effect == Effect(effect.name)  # Whoever's turn it is need not be its charmer.
-            _switch_on(table, one, effect, NOBODY if is_bare else source)
+            _switch_on(table, one, effect, source, is_guess=not by)
     return replace(action, targets=full_names(chosen), by=by and by.name)
 
 
@@ -62,13 +61,16 @@ def _read(table: FightTable, one: Combatant, text: str) -> Effect:
         raise HitmathError(f"{one.name}: {error.message}") from None
 
 
-def _switch_on(table: FightTable, one: Combatant, effect: Effect, by: int) -> None:
+def _switch_on(table: FightTable, one: Combatant, effect: Effect, by: int, is_guess: bool) -> None:
     if effect.lasts == UNTIL_ENDED:  # Otherwise it is told with whose turn or concentration ends it.
         table.unspoken.add((one.id, effect.name))
     if effect.name == arrival.CHARACTER:
         _set_character(table, one.id, True)
     elif effect.name == arrival.STABLE and table.statuses[one.id].life not in ("dying", "stable"):
         raise MootError(f"{one.name} is not dying, so it cannot be stabilized.")
+    elif is_guess and effects.binds(table.rules, effect) and not (effect.lasts.gripped or effect.lasts.concentration):
+        arrival.switch_on(table, one.id, effect, by, only_times=True)  # Whoever's turn it is need not be its charmer.
+        table.say(f'Nobody is named as its source, so {one.name} can still aim at anyone. Name one with "by".')
     else:
         arrival.switch_on(table, one.id, effect, by)
     dying.review(table, one.id, table.statuses[one.id])

@@ -26,7 +26,7 @@ from hitmath.report.hits import sentences
 from hitmath.rules.arrival import known_states, states_of
 from hitmath.rules.checks import counted_uses
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.effects import needs_its_source
+from hitmath.rules.effects import binds, needs_its_source
 from hitmath.rules.guard import is_modifier
 from hitmath.rules.status import NOBODY, Lasting
 from hitmath.rules.swallowing import FROM_INSIDE
@@ -110,7 +110,7 @@ def _is_from_a_condition(rules: Ruleset, defense: Defense) -> bool:
 
 
 def _effect(rules: Ruleset, names: dict[int, str], effect: Lasting) -> EffectView:
-    by = names.get(effect.by or NOBODY) if needs_its_source(rules, effect) else None
+    by = names.get(effect.by or NOBODY) if needs_its_source(rules, effect) or binds(rules, effect) else None
     return EffectView(name=effect.name, defenses=rules.named(effect.grants), lasts=ending(effect, names), by=by)
 
 

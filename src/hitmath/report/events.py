@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hitmath.errors import listed
 from hitmath.rules.body import Body
-from hitmath.rules.conditions import EXHAUSTION, HELD_FAST, is_adjective
+from hitmath.rules.conditions import EXHAUSTION, HELD_FAST, INSIDE, is_adjective
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEX
 from hitmath.rules.scene import Event
@@ -50,7 +50,9 @@ def ending(effect: Lasting, names: Mapping[int, str]) -> str:
     limits = []
     if effect.held:
         limits.append(f"while {names.get(effect.by or 0, 'its caster')} concentrates")
-    if effect.gripped:
+    if effect.gripped and effect.name in INSIDE:
+        limits.append(f"until {names.get(effect.by or 0, 'its captor')} drops")
+    elif effect.gripped:
         holds = any(state in f"{effect.name} {effect.grants}" for state in HELD_FAST)
         whose = names.get(effect.by or 0, "its captor" if holds else "its source")
         limits.append(f"until {whose} {'lets go or drops' if holds else 'drops or is incapacitated'}")

@@ -152,15 +152,16 @@ def read_state(scene: Scene, who: int, text: str) -> Effect:
     return effect
 
 
-def switch_on(scene: Scene, who: int, effect: Effect, by: int) -> None:
-    """`by` times the effect, and holds it if it needs concentration. A level of exhaustion replaces the last."""
+def switch_on(scene: Scene, who: int, effect: Effect, by: int, only_times: bool = False) -> None:
+    """`by` brings the effect, unless it `only_times` it. A level of exhaustion replaces the last."""
     if effect.name in _FLAGS:
         effects.put(scene, who, replace(scene.statuses[who], **{_FLAGS[effect.name]: True}))
     elif effect.name != CHARACTER:
         if exhaustion_level(effect.name) and effect.name != EXHAUSTION:
             others = [one for one in scene.statuses[who].effects if not exhaustion_level(one.name)]
             scene.update(who, effects=tuple(others))
-        effects.begin(scene, who, effects.lasting(scene.rules, effect, by, who))
+        lasting = effects.lasting(scene.rules, effect, by, who)
+        effects.begin(scene, who, replace(lasting, by=None) if only_times else lasting)
 
 
 def switch_off(scene: Scene, who: int, name: str) -> None:

@@ -45,8 +45,9 @@ ZERO_HP, FALLEN = "zero hp", "fallen"
 GRAPPLED, COVER = "grappled", ("cover", "half cover", "three-quarters cover")
 HELD_FAST = (GRAPPLED, "restrained", "pinned")
 """These keep a prone creature from standing."""
-CHARMED, SWALLOWED = "charmed", "swallowed"
-"""The second takes the place of a grapple, and gives total cover."""
+CHARMED = "charmed"
+SWALLOWED = "swallowed"
+"""It takes the place of a grapple, and gives total cover."""
 INSIDE = (SWALLOWED, "engulfed")
 """These take no effort to keep up, so their holder has to fall for them to end."""
 OF_THE_ATTACKER, OF_THE_TARGET = frozenset((RAGING,)), frozenset((PRONE,))
@@ -171,6 +172,6 @@ def exhaustion_level(name: str) -> int:
 
 def is_adjective(conditions: Conditions, name: str) -> bool:
     """Whether a creature is this, as it is prone or cursed, and does not have it, as it has half cover."""
-    if exhaustion_level(name) or name.endswith(("cover", "eed")):
+    if exhaustion_level(name) or name.endswith(("cover", "bleed", "speed")):
         return False
     return name in conditions or name.endswith("ed") or name.startswith(IMMUNE_TO)

@@ -51,8 +51,8 @@ def lasting(
     lasts, condition = effect.lasts, rules.conditions.get(effect.name)
     if lasts == UNTIL_ENDED and condition and condition.until_its_turn:
         lasts = replace(lasts, turns=1, its=True)
-    binds = condition and condition.binds and by not in (on, NOBODY)
-    if lasts == UNTIL_ENDED and not effect.grants and not binds:
+    is_bound = condition and condition.binds and by not in (on, NOBODY)
+    if lasts == UNTIL_ENDED and not effect.grants and not is_bound:
         return Lasting(effect.name)
     save, timer = lasts.save or save, on if lasts.its else by
     facts = (*facts, "save disadvantage") if lasts.hindered else facts
@@ -245,7 +245,7 @@ def cure(scene: Scene, who: int, name: str) -> None:
     end(scene, who, lambda effect: _brings(scene.rules, effect, name) and (effect.name == name or not effect.gripped))
 
 
-def names_of(rules: Ruleset, effect: Lasting) -> list[str]:
+def names_of(rules: Ruleset, effect: Lasting | Effect) -> list[str]:
     """Its own, and those of the conditions that it grants."""
     return [effect.name, *[defense.name for defense in granted(rules, effect, "condition")]]
 
@@ -314,6 +314,11 @@ def is_mark_of(scene: Scene, attacker: int, victim: int, mark: Defense) -> bool:
 
 def needs_its_source(rules: Ruleset, effect: Lasting | Effect) -> bool:
     return any(grants(rules, effect, kind) for kind in ("marked", "revealed", "shares damage"))
+
+
+def binds(rules: Ruleset, effect: Lasting | Effect) -> bool:
+    """Whether it matters to its bearer's aim who brought it."""
+    return any(name in rules.conditions and rules.conditions[name].binds for name in names_of(rules, effect))
 
 
 def forget(scene: Scene, gone: int) -> None:

@@ -5,10 +5,11 @@ from hitmath.model.defense import Defense
 from hitmath.model.effect import Effect
 from hitmath.rules.effects import granted
 from hitmath.rules.scene import Due, Scene
+from hitmath.rules.status import Use
 
 REGURGITATION = Effect("regurgitation")
 FROM_INSIDE = "damage from inside"
-"""What it has dealt since its turn began is counted as uses of this."""
+"""What it has dealt in this turn is counted as uses of this."""
 
 
 def count_damage(scene: Scene, who: int, victim: int) -> None:
@@ -16,13 +17,22 @@ def count_damage(scene: Scene, who: int, victim: int) -> None:
         scene.add_up(who, FROM_INSIDE)
 
 
-def saves_due(scene: Scene, who: int) -> tuple[Due, ...]:
-    """As its turn ends."""
+def saves_due(scene: Scene, ending: int) -> tuple[Due, ...]:
+    """As a turn ends: for the wounds of whoever took it, and of any others who struck in it."""
+    others = [who for who, status in scene.statuses.items() if who != ending and status.used(FROM_INSIDE)]
     return tuple(
-        Due(holder, Attack(save=way.save, tags=frozenset(("nonmagical",)), on_fail=(REGURGITATION,)), "retching")
+        Due(holder, Attack(save=way.save, tags=frozenset(("nonmagical",)), on_fail=(REGURGITATION,)), "wounds within")
+        for who in (ending, *others)
         for holder, way in _ways_out(scene, who)
         if scene.has_spent(who, FROM_INSIDE, way.amount or 1)
     )
+
+
+def start_counting(scene: Scene) -> None:
+    """As any turn starts."""
+    for who, status in scene.statuses.items():
+        if status.spent and (dealt := status.used(FROM_INSIDE)):
+            scene.spend(who, Use(FROM_INSIDE, -dealt, "turn"))
 
 
 def _ways_out(scene: Scene, who: int) -> list[tuple[int, Defense]]:

@@ -38,6 +38,7 @@ class Start(Phase, frozen=True):
         for anyone, status in scene.statuses.items():
             if status.this_turn:
                 scene.update(anyone, this_turn=())
+        swallowing.start_counting(scene)
         effects.spread(scene, News("turn starts", who))
         if not scene.statuses[who].dead:
             regain_reaction(scene, who)
@@ -65,7 +66,7 @@ class Recover(Phase, frozen=True):
 
 
 class Wane(Phase, frozen=True):
-    """Damage that comes as the turn ends, and the save of a creature that it has hurt from inside."""
+    """Damage that comes as the turn ends, and the save of a creature that was hurt from inside."""
 
     def play(self, scene: Scene) -> list[Strike]:
         scene.due += tuple([due_from(one, self.who, _ONGOING) for one in scene.guard(self.who).all("ongoing at end")])

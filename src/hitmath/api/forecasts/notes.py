@@ -66,7 +66,7 @@ def _assumed_of(option: Option) -> Iterator[str]:
     for attack in option.turn.attacks:
         yield from attack.assumed
         if not attack.helps and any(effect.lasts.fragile for effect in attack.effects):
-            yield f"{option.name}: Its targets are not spared, though damage ends its effect. Real players do better."
+            yield f"{option.name}: Its targets are not spared, though damage ends its effect."
         if (attack.targets or 1) > 1 and attack.to_hit is not None and attack.damage:
             yield f"{option.name}: A critical hit's extra dice run as high or low as the roll that its targets share."
 

@@ -73,7 +73,8 @@ class Witness:
             if isinstance(one, Struck):
                 strike, damage = one.strike, next(drawn) if one.is_drawn else 0
                 name = strike.due.name if strike.due else ""
-                told.append(Blow(real[strike.victim], name, strike.landing.outcome, damage, one.attack.helps))
+                if one.attack.damage or not name:
+                    told.append(Blow(real[strike.victim], name, strike.landing.outcome, damage, one.attack.helps))
             elif isinstance(one, Event) and one.effect:
                 by, clock = (real.get(who or 0, who) if who else who for who in (one.effect.by, one.effect.clock))
                 told.append(replace(one, who=real[one.who], effect=replace(one.effect, by=by, clock=clock)))

@@ -27,7 +27,7 @@ _REGURGITATES = pattern(r"""
     \bdc~(?P<dc>\d{1,2})~constitution~sav[^.]{0,60}~or~regurgitate""")
 _ASSUMED = (
     "The target is taken to fit, and to be hurt on its own turns. "
-    "Its cover, and any way out that its effect does not name, are left to the GM."
+    "It has only the ways out that its effect names, and at the table its cover is left to the GM."
 )
 
 

@@ -57,9 +57,10 @@ _ENDS_ON_DAMAGE = pattern(r"""
     (?=~or~|[.;]|$)""")
 _WHEN_HURT = pattern(r"""
     (?: (?:whenever|each~time|if)~(?:\w+~){1,3}(?:takes~damage|suffers~any~harm)
-      | each~time~[\w'~]{1,60}~anything~harmful~to~the~target )
+      | (?P<by_its_side>each~time~[\w'~]{1,60}~anything~harmful~to~the~target) )
     (?:~or~[\w~]{1,40}?)?~(?:it|the~target)~(?:can~)?repeats?~the~saving~throw(?!~with)
     | the~target~repeats~the~save~whenever~it~takes~damage~(?!from)""")
+_BY_ITS_SIDE = "Damage from anyone gives a new save, though only that from its side should. Its death does not end it."
 _WORSE_FAILURE = pattern(r"\bby~\d+(?:~or~more|\+)|\bis~\d+~or~lower")
 """The endings that follow this are those of what a bad failure adds."""
 _OTHER_LIMIT = pattern(r"\b(?:until|while|as~long~as)\b")
@@ -93,8 +94,9 @@ def how_long(passage: Passage, names: list[str], end: int, cause: Throw | None) 
                 replace(saved.duration, turns=duration.turns, fragile=duration.fragile),
                 notes + saved.assumed,
             )
-        elif cause and _WHEN_HURT.match(passage.text, repeat):
+        elif cause and (hurt := _WHEN_HURT.match(passage.text, repeat)):
             grants, endings = (f"saves when hurt {cause.save()}",), [one for one in endings if one != "damage"]
+            notes += (_BY_ITS_SIDE,) if hurt["by_its_side"] else ()
         else:
             endings.append("a later save")
     untimed = _UNTIL_TURN.sub("", rest)
