@@ -1,6 +1,6 @@
 """All that a build brings which a target's defenses could care about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 
@@ -57,15 +57,16 @@ _interests = lru_cache(maxsize=1024)(Interests)
 """Equal ones are one object, which caches compare quickly."""
 
 
+@lru_cache(maxsize=256)
 def interests_of(
-    rules: Ruleset, attacks: Sequence[Attack], own: Sequence[Defense], exposed: bool, choices: frozenset[str]
+    rules: Ruleset, attacks: tuple[Attack, ...], own: tuple[Defense, ...], exposed: bool, choices: frozenset[str]
 ) -> Interests | None:
-    """None if nothing can be ruled out. `own` are its attackers' defenses, on or off."""
+    """None if nothing can be ruled out. No dice are read. `own` are its attackers' defenses, on or off."""
     aimed = [attack for attack in attacks if "self" not in attack.flags]
     effects = list(dict.fromkeys([effect for attack in aimed for effect in attack.effects]))
     gained = [*outlook.on_their_makers(attacks), *[effect for attack in attacks for effect in attack.gains]]
     if effects or gained:
-        own = [*own, *outlook.granted_by(rules, [*effects, *gained])]
+        own += tuple(outlook.granted_by(rules, [*effects, *gained]))
     if any(_does_more(rules, effect) for effect in effects):
         return None
     if any(map(_looks_further, aimed)) or any(map(_brings_more, own)):

@@ -45,7 +45,8 @@ class Sheet:
 
     def everything(self, status: Status) -> list[Defense]:
         """Its defenses and those that its effects grant, on or off."""
-        return _gathered(self, _effects_of(status), {})[0]
+        effects = _effects_of(status)
+        return _gathered(self, effects, {})[0] if effects else list(self.defenses)
 
     def overruling(self, statements: tuple[str, ...], status: Status) -> "Sheet":
         """Without the defenses that the GM names."""

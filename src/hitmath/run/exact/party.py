@@ -180,9 +180,10 @@ class Party:
 
     @cached_property
     def interests(self) -> Interests | None:
-        own = [defense for one in self.attackers for defense in one.sheet.everything(one.status)]
+        attacks = tuple([line.attack for one in self.attackers for line in one.lines])
+        own = tuple([defense for one in self.attackers for defense in one.sheet.everything(one.status)])
         exposed = any(one.body or one.sheet.guard(one.status).states for one in self.attackers)
-        return interests_of(self.rules, self.attacks, own, exposed, self.choices)
+        return interests_of(self.rules, attacks, own, exposed, self.choices)
 
     @cached_property
     def _asks_types(self) -> bool:
