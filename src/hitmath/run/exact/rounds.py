@@ -251,19 +251,17 @@ class Tally:
         return self._recurs and not self._means[rounds - 1]
 
     def _next_round(self, cap: int) -> None:
-        before, self._states = self._states, []
-        total = 0.0 if self._means else self.mean
-        self._recurs = self._steady = bool(self._means)
-        for group, old in zip(self.groups, before, strict=True):
-            new, mean = group.next_round(old, cap) if self._means else group.finish_first(old)
-            self._states.append(new)
-            self._recurs = self._recurs and new.keys() <= old.keys()
-            self._steady = self._steady and self._recurs and len(old) == 1
-            total = total + mean
-        self._means.append(total)
+        if self._means:
+            rounds = [group.next_round(states, cap) for group, states in zip(self.groups, self._states, strict=True)]
+            self._recurs = all(new.keys() <= old.keys() for (new, _), old in zip(rounds, self._states, strict=True))
+            self._steady = self._recurs and all(len(old) == 1 for old in self._states)
+        else:
+            rounds = [group.finish_first(states) for group, states in zip(self.groups, self._states, strict=True)]
+        self._states = [states for states, _ in rounds]
+        self._means.append(sum([mean for _, mean in rounds], 0.0 if self._means else self.mean))
 
     def _sum(self, groups: list[dict[Joint, Dist]], cap: int | None = None) -> Dist:
-        if len(groups) == 1:
-            return mix([*groups[0].values()])
-        totals = [mix([*states.values()]) for states in groups]
+        totals = [mix(list(states.values())) for states in groups]
+        if len(totals) == 1:
+            return totals[0]
         return reduce(self.work.convolve, totals if cap is None else [total.capped(cap) for total in totals])
