@@ -52,12 +52,10 @@ class Reader(Struct, frozen=True):
         return finder(self.bestiary or self.rules.bestiary, self.rules.bestiary)
 
     def turns(self, build: RoundLike) -> list[tuple[Turn, Creature]]:
-        turns: list[TurnLike | Creature] = []
-        for member in members(build):
-            turns += self._expanded(member)
-        if len(turns) > 1:
-            _check_length(turns)
-        found = list(map(self.turn, turns))
+        turns = [one for turn in members(build) for one in self._expanded(turn)]
+        if len(turns) > limits.ATTACKS or sum(len(turn) for turn in turns if isinstance(turn, str)) > 5 * limits.TEXT:
+            raise LimitError(f"A round holds at most {limits.ATTACKS:,} attacks, in {5 * limits.TEXT:,} characters.")
+        found = [self.turn(turn) for turn in turns]
         if self.day.fights == 1:
             return found
         return [(turn, replace(maker, hp=None, max_hp=None)) for turn, maker in found]
@@ -88,11 +86,6 @@ class Reader(Struct, frozen=True):
     def _made_by(self, owner: Creature, actions: str) -> tuple[Turn, Creature]:
         turn, _ = action_for(actions or usual_action(owner), owner, self.rules, self.bestiary, self.dialect)
         return turn if actions else _as_usual(turn, owner, self.rules), maker_for(owner, self.attacker)
-
-
-def _check_length(turns: list[TurnLike | Creature]) -> None:
-    if len(turns) > limits.ATTACKS or sum(len(turn) for turn in turns if isinstance(turn, str)) > 5 * limits.TEXT:
-        raise LimitError(f"A round holds at most {limits.ATTACKS:,} attacks, in {5 * limits.TEXT:,} characters.")
 
 
 def _as_usual(turn: Turn, owner: Creature, rules: Ruleset) -> Turn:

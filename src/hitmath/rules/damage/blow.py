@@ -23,8 +23,7 @@ class TypeReading(Struct, frozen=True):
     plans: tuple[Plan, ...]
 
     def harm(self, rolled: Sequence[int]) -> list[int]:
-        plan = self.worst(rolled)
-        return plan.harm(plan.run(rolled))
+        return max([plan.harm(plan.run(rolled)) for plan in self.plans])
 
     def works_like(self, other: "TypeReading") -> bool:
         return list(map(arithmetic_of, self.plans)) == list(map(arithmetic_of, other.plans))

@@ -59,12 +59,11 @@ class Plan(Struct, frozen=True, eq=False):
 
     def harm(self, amounts: list[Amount]) -> list[Amount]:
         """How bad a result is for the target, the weightiest thing first."""
-        marked = self.stops_regeneration + self.radiant
         return [
             op.total_of(amounts, self.damage),
-            -op.total_of(amounts, self.nonlethal) if self.nonlethal else 0,
-            -op.total_of(amounts, self.healing) if self.healing else 0,
-            op.at_most(op.total_of(amounts, marked), 1) if marked else 0,
+            -op.total_of(amounts, self.nonlethal),
+            -op.total_of(amounts, self.healing),
+            op.at_most(op.total_of(amounts, self.stops_regeneration + self.radiant), 1),
         ]
 
 

@@ -28,15 +28,9 @@ class TypeInHit(Struct, frozen=True):
     options: list[ResistanceOption]
     vulnerability: tuple[Operation, ...]
 
-    @property
-    def has_no_choice(self) -> bool:
-        return not self.options or (len(self.options) == 1 and self.options[0].shared is None)
-
 
 def resist(types: Sequence[TypeInHit], halve: Callable[[Amount], Amount]) -> list[Operation]:
     """Resistance and then vulnerability, as a choice only among types that compete for one pool."""
-    if all(kind.has_no_choice for kind in types):
-        return [step for kind in types for step in (*_operations(kind.options, halve), *kind.vulnerability)]
     sharing = Counter([option.shared for kind in types for option in kind.options if option.shared is not None])
     pools = {shared for shared, count in sharing.items() if count > 1}
     options = [_undominated(kind.options, pools) for kind in types]

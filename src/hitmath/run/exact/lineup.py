@@ -96,7 +96,6 @@ class Lineup:
         for place, (foe, one) in enumerate(zip(foes, creatures, strict=True)):
             has = one.ac is not None, one.touch_ac is not None, one.nonlethal > 0
             self._kinds.setdefault((foe.sheet, foe.status, has), []).append(place)
-        self._reacting = {sheet for sheet, _, _ in self._kinds if sheet.guard(FRESH).has("reaction")}
         self.known: Known = {}
         self._sortings: dict[Needs, Sorting] = {}
 
@@ -135,7 +134,7 @@ class Lineup:
         for (sheet, status, has), places in kinds.items():
             own = narrowed(sheet, interests) if interests and status is FRESH else sheet
             touched.setdefault((own, status, has), []).extend(places)
-            if interests and own is not sheet and sheet in self._reacting:
+            if interests and own is not sheet and sheet.guard(FRESH).has("reaction"):
                 sorting.reactions.extend(zip(places, repeat(passed_over(sheet, interests))))
         tallied: dict[_Kind, dict[Sheets, list[int]]] = {}
         for (own, status, has), places in touched.items():
