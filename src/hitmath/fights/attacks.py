@@ -31,7 +31,7 @@ from hitmath.inputs.casting import ways_to_cast
 from hitmath.model.attack import HITS_NEEDED, Attack, Turn
 from hitmath.model.creature import Creature
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.lines import CONDITIONAL, Line, lines_of
+from hitmath.rules.lines import CONDITIONAL, Line, first_to_hit, lines_of
 from hitmath.text.notation.attack import parse_turn
 
 _PLACE = re.compile(r"#([1-9]\d{0,3})$")
@@ -187,7 +187,7 @@ def _own_action(
 def _one_attack(turn: Turn, place: int) -> Turn:
     """What rides on a line of several attacks comes once for them all, and so keeps a number of its own."""
     attack, *later = turn.attacks[place - 1 :]
-    is_first = not any(one.takes_a_target and not one.save for one in turn.attacks[: place - 1])
+    is_first = place - 1 <= first_to_hit(turn.attacks)
     riders = takewhile(lambda one: _rides(one, is_first), later) if attack.count == 1 else ()
     return Turn((replace(attack, count=1), *riders))
 

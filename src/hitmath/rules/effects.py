@@ -51,8 +51,8 @@ def lasting(
     lasts, condition = effect.lasts, rules.conditions.get(effect.name)
     if lasts == UNTIL_ENDED and condition and condition.until_its_turn:
         lasts = replace(lasts, turns=1, its=True)
-    is_bound = condition and condition.binds and by not in (on, NOBODY)
-    if lasts == UNTIL_ENDED and not effect.grants and not is_bound:
+    needs_by = condition and condition.binds and by not in (on, NOBODY)
+    if lasts == UNTIL_ENDED and not effect.grants and not needs_by:
         return Lasting(effect.name)
     save, timer = lasts.save or save, on if lasts.its else by
     facts = (*facts, "save disadvantage") if lasts.hindered else facts
@@ -316,9 +316,13 @@ def needs_its_source(rules: Ruleset, effect: Lasting | Effect) -> bool:
     return any(grants(rules, effect, kind) for kind in ("marked", "revealed", "shares damage"))
 
 
+def is_bound(rules: Ruleset, states: Iterable[str]) -> bool:
+    """Whether it matters to the aim of a creature in these states who brought them."""
+    return any(rules.conditions[name].binds for name in states if name in rules.conditions)
+
+
 def binds(rules: Ruleset, effect: Lasting | Effect) -> bool:
-    """Whether it matters to its bearer's aim who brought it."""
-    return any(name in rules.conditions and rules.conditions[name].binds for name in names_of(rules, effect))
+    return is_bound(rules, names_of(rules, effect))
 
 
 def forget(scene: Scene, gone: int) -> None:

@@ -97,9 +97,14 @@ def _in_order(sketches: tuple[Line, ...], one_of: int) -> list[Line]:
     return lines
 
 
+def first_to_hit(attacks: Sequence[Attack]) -> int:
+    """The place of the first line that can hit, or that after the last."""
+    return next((place for place, one in enumerate(attacks) if one.takes_a_target and not one.save), len(attacks))
+
+
 def _tied_to_hits(attacks: list[Attack]) -> list[Attack]:
     """What rides on the first line that can hit is for a target that this line hit."""
-    first = next((place for place, one in enumerate(attacks) if one.takes_a_target and not one.save), len(attacks))
+    first = first_to_hit(attacks)
     return [
         replace(attack, flags=attack.flags | {IF_IT_HIT}) if attack.follows and place == first + 1 else attack
         for place, attack in enumerate(attacks)

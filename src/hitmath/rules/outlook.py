@@ -86,6 +86,7 @@ def matters(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
     return bool(does_more) or shows(rules, effect, named)
 
 
+@lru_cache(maxsize=4096)
 def jolts(rules: Ruleset, effect: Effect) -> bool:
     """Whether a wound calls for a roll while it lasts, or while an effect that comes of it does."""
     if effect.lasts.jolted or CONCENTRATING in guard_from(rules, [effect]).states:

@@ -71,11 +71,6 @@ def look_of(sheet: Sheet, status: Status) -> Look:
     )
 
 
-def is_bound(rules: Ruleset, states: frozenset[str]) -> bool:
-    """Whether there may be anyone that it cannot aim at."""
-    return any(rules.conditions[name].binds for name in states if name in rules.conditions)
-
-
 def regained_each_turn(sheet: Sheet, status: Status) -> int:
     """What damage of the right kind can stop."""
     return sheet.guard(status).amount("regeneration")

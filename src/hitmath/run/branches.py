@@ -13,7 +13,7 @@ from hitmath import limits
 from hitmath.errors import LimitError
 from hitmath.model.creature import Creature
 from hitmath.rules import outlook
-from hitmath.rules.body import Change, Hurt
+from hitmath.rules.body import Change
 from hitmath.rules.choices import policy
 from hitmath.rules.scene import Due, Fact, Roll, Scene
 from hitmath.rules.sheet import Sheet
@@ -101,7 +101,9 @@ def paths_after(cast: Cast, strike: Strike, dealt: Dealt, pair: Pair, harmless: 
 
 
 def _deepens(path: Path, depth: Depth) -> bool:
-    return bool(path.wounds) and isinstance(path.wounds[0].question, Hurt) and path.wounds[0].answer != depth
+    if not path.wounds or not isinstance(change := path.wounds[0].question, Change):
+        return False
+    return change.is_all_harm and path.wounds[0].answer != depth
 
 
 @lru_cache(maxsize=16_384)

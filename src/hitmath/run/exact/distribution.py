@@ -90,7 +90,7 @@ class Dist(Struct, frozen=True, gc=False):
 
     def capped(self, at: int) -> "Dist":
         """With all that is above a value counted as that value."""
-        if self.low + len(self.p) <= at + 1 or not self:
+        if self.high <= at or not self:
             return self
         count = max(0, at - self.low)
         p = self.p[: count + 1].copy()

@@ -6,9 +6,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from hitmath.errors import LimitError
-from hitmath.rules.effects import waits_on
+from hitmath.rules.effects import is_bound, waits_on
 from hitmath.rules.scene import NewsKind
-from hitmath.rules.sides import Look, as_itself, as_target, is_bound, look_of, only_hurts_later
+from hitmath.rules.sides import Look, as_itself, as_target, look_of, only_hurts_later
 from hitmath.rules.status import Lasting, Status
 from hitmath.run.forecast.arrays import Array, Column, Memo, Numbered
 from hitmath.run.forecast.roster import Kind, Roster
