@@ -192,6 +192,15 @@ def mangled(texts, count, seed):
         yield "".join(tokens)
 
 
+@pytest.mark.parametrize("opening", ["", "2x +7 to hit, ", "DC 12 dex half, "])
+@pytest.mark.parametrize(
+    "damage",
+    ["1d8 [fire]", "2d6+4 [slashing] + 1d6 [fire]", "20d12+0 [cold] + 1d4+9999 [cold]; 1d4 [acid]", "1d6 [fire] + 2"],
+)
+def test_usual_damage_reads_as_it_does_with_its_types_in_brackets(opening, damage):
+    assert Turn.parse(opening + re.sub(r"[][]", "", damage)) == Turn.parse(opening + damage)
+
+
 def test_mangled_attacks_are_read_or_refused(count=3_000, seed=1):
     read = 0
     for text in mangled(TURNS, count, seed):

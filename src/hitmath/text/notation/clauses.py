@@ -28,7 +28,7 @@ from hitmath.model.words import UNTYPED
 from hitmath.text.notation.attack_rolls import bonus_without_a_sign, marked_critical, read_slashed
 from hitmath.text.notation.conflicts import ADVANTAGES
 from hitmath.text.notation.costs import USES, read_cost, read_creature_types, read_terms, read_uses
-from hitmath.text.notation.damage import read_damage, read_types
+from hitmath.text.notation.damage import read_damage, read_types, read_usual_damage
 from hitmath.text.notation.dice import at_dice, read_sum
 from hitmath.text.notation.effects import (
     at_duration,
@@ -88,7 +88,9 @@ class Clauses:
         self.clause_start = scan.at
         if scan.token == "(" and at_duration(scan):
             raise scan.error(NO_EFFECT)
-        if scan.token in ("+", "-") or at_dice(scan.token):
+        if not self.damage and (parts := read_usual_damage(scan)):
+            self.damage.append(Damage(parts))
+        elif scan.token in ("+", "-") or at_dice(scan.token):
             self.numbers()
         elif phrase := scan.phrase(OPENINGS):
             OPENINGS[phrase](self, phrase)

@@ -1,12 +1,14 @@
 """Parses damage: dice with types, tags and effects."""
 
+import re
 from collections.abc import Callable
 from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from hitmath import limits
 from hitmath.model.attack import Part
-from hitmath.model.dice import Expr, Sum, add, bounds, has_dice
+from hitmath.model.dice import Dice, Expr, Sum, add, bounds, has_dice
 from hitmath.model.effect import Effect
 from hitmath.model.words import UNTYPED
 from hitmath.text.notation.dice import read_sum
@@ -14,8 +16,31 @@ from hitmath.text.notation.scanner import Scanner
 
 _SIGNS = ("+", "-")
 _ENDS = frozenset((*_SIGNS, "", ",", ";", "(", "or"))
+_USUAL_DICE = {f"{count}d{sides}": Dice(count, sides) for count in range(1, 21) for sides in (4, 6, 8, 10, 12)}
+_USUAL_NUMBER = re.compile("[0-9]{1,4}").fullmatch
 
 Effects: TypeAlias = Callable[[Scanner], tuple[Effect, ...]]
+
+
+def read_usual_damage(scan: Scanner) -> tuple[Part, ...]:
+    """Takes nothing unless the whole clause is like `2d6+4 slashing + 1d6 fire`, which needs no check."""
+    tokens, at, rolled, parts = scan.tokens, scan.at, scan.dice, []
+    while dice := _USUAL_DICE.get(tokens[at]):
+        amount: Expr = dice
+        if tokens[at + 1] == "+" and _USUAL_NUMBER(tokens[at + 2]):
+            amount, at = Sum((dice, int(tokens[at + 2]))), at + 2
+        if not (type_ := scan.words.types.get(tokens[at + 1])):
+            break
+        parts.append(Part(amount, (type_,)))
+        at, rolled = at + 2, rolled + dice.count
+        if tokens[at] in ("", ",", ";") and rolled <= limits.DICE:
+            scan.dice, scan.cut = rolled, 0
+            scan.take(at - scan.at)
+            return tuple(parts)
+        if tokens[at] != "+":
+            break
+        at += 1
+    return ()
 
 
 def read_damage(scan: Scanner, first: Expr | None = None, effects: Effects | None = None) -> tuple[Part, ...]:
