@@ -45,7 +45,7 @@ def test_hit_points_do_not_change_a_rounds_damage(attack, defenses):
     target = {"ac": 15, "saves": {"dex": 2}, "defenses": defenses}
     plain, mortal = hitmath.odds(attack, target), hitmath.odds(attack, target | {"hp": 1000})
     assert (plain.pmf, plain.assumed) == (mortal.pmf, mortal.assumed)
-    assert plain.by_round == {1: plain.mean}
+    assert plain.mean == pytest.approx(mortal.mean, rel=1e-14) == plain.by_round[1]
 
 
 LOOK_ALIKES = [

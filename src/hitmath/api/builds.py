@@ -52,10 +52,12 @@ class Reader(Struct, frozen=True):
         return finder(self.bestiary or self.rules.bestiary, self.rules.bestiary)
 
     def turns(self, build: RoundLike) -> list[tuple[Turn, Creature]]:
-        turns = [one for turn in members(build) for one in self._expanded(turn)]
-        if len(turns) > limits.ATTACKS or sum(len(turn) for turn in turns if isinstance(turn, str)) > 5 * limits.TEXT:
+        turns: list[TurnLike | Creature] = []
+        for turn in members(build):
+            turns += self._expanded(turn)
+        if len(turns) > limits.ATTACKS or sum([len(turn) for turn in turns if isinstance(turn, str)]) > 5 * limits.TEXT:
             raise LimitError(f"A round holds at most {limits.ATTACKS:,} attacks, in {5 * limits.TEXT:,} characters.")
-        found = [self.turn(turn) for turn in turns]
+        found = list(map(self.turn, turns))
         if self.day.fights == 1:
             return found
         return [(turn, replace(maker, hp=None, max_hp=None)) for turn, maker in found]

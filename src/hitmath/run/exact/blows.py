@@ -165,8 +165,9 @@ class _Layout(Struct, frozen=True, eq=False):
         rolled, offset = list(dice), 0
         for part, period, gain in self.slides:
             rest, number = split_number(rolled[part])
-            rolled[part] = add((rest, number % period)) if number % period else rest
-            offset += number // period * gain
+            if number:
+                rolled[part] = add((rest, number % period)) if number % period else rest
+                offset += number // period * gain
         return tuple(rolled), offset
 
 
@@ -212,12 +213,20 @@ class BlowOdds:
         return _shares(layout.marks, result)
 
 
-def small_blow(outline: Outline, dice: tuple[Expr, ...]) -> Dist | None:
-    """Its total, if that takes too little work to need a budget."""
+def small_blow(outline: Outline, dice: tuple[Expr, ...]) -> tuple[Dist, float] | None:
+    """Its total and the mean of that, if they take too little work to need a budget."""
     if not (layout := _layout_of(outline, _UNWATCHED)):
         return None
     rolled, offset = layout.slid(dice)
-    return shares[0].damage.plus(offset) if (shares := _everyday(layout, rolled)) else None
+    if not (found := _everyday_total(layout, rolled)):
+        return None
+    total, mean = found
+    return total.plus(offset), mean + offset
+
+
+@lru_cache(maxsize=2048)
+def _everyday_total(layout: _Layout, rolled: tuple[Expr, ...]) -> tuple[Dist, float] | None:
+    return (shares[0].damage, shares[0].damage.mean) if (shares := _everyday(layout, rolled)) else None
 
 
 @lru_cache(maxsize=2048)

@@ -25,7 +25,7 @@ from hitmath.rules.sheet import sheet_of
 from hitmath.rules.turn import Step, Swing, acting
 from hitmath.run.branches import TARGET, Pair
 from hitmath.run.exact import notes
-from hitmath.run.exact.distribution import Work, convolution_cost
+from hitmath.run.exact.distribution import Dist, Work, convolution_cost
 from hitmath.run.exact.matchup import Bout, State
 from hitmath.run.exact.party import Foe, Party
 from hitmath.run.exact.plain import plain_round
@@ -89,9 +89,8 @@ class ExactOdds:
         self.target_is_character = foe.sheet.character
         self._work = work or Work()
         self._tallied: Tally | None = None
-        plain = plain_round(turns, foe) if self.target.hp is None and not reactions else None
-        self._dist = self._tally.first if plain is None else plain
-        self.mean = self._tally.mean if plain is None else plain.mean
+        self._plain = plain_round(turns, foe) if self.target.hp is None and not reactions else None
+        self.mean = (self._plain or self._tally).mean
         self.killed_by: dict[int, float] = {}
         """By round number, the chance that the target is at 0 HP for good by that round's end."""
         self._siege, self._pool = None, 0
@@ -113,6 +112,10 @@ class ExactOdds:
         if self._tallied is None:
             self._tallied = Tally(Party(self._rules, self._turns, self._work, self._reactions), self._foe)
         return self._tallied
+
+    @cached_property
+    def _dist(self) -> Dist:
+        return self._plain.total() if self._plain else self._tally.first
 
     @property
     def _party(self) -> Party:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hitmath.model.attack import Attack, Turn
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr
-from hitmath.rules.damage.blow import Outline, dice_for, outline_for, without_dice
+from hitmath.rules.damage.blow import Outline, dice_for, outline_for, stripped
 from hitmath.rules.scene import Roll
 from hitmath.rules.sheet import Sheet
 from hitmath.rules.status import FRESH
@@ -27,29 +28,37 @@ _ANYONE = Creature()
 _FEW_ATTACKS = 10
 
 
-def plain_round(turns: Sequence[tuple[Turn, Creature]], foe: Foe) -> Dist | None:
-    """What `Tally.first` would be, or None if the round is not so plain."""
-    if len(turns) != 1 or len(turns[0][0].attacks) != 1 or turns[0][1] != _ANYONE or foe.status is not FRESH:
+class PlainRound(Struct, frozen=True, gc=False):
+    mean: float
+    count: int
+    chances: list[float]
+    blows: list[Dist]
+    """The damage of each way that one attack can land."""
+
+    def total(self) -> Dist:
+        """What `Tally.first` would be."""
+        each = weighted(stacked(len(self.blows), list(enumerate(self.blows))), self.chances)
+        return Work().power(each, self.count).trimmed()
+
+
+def plain_round(turns: Sequence[tuple[Turn, Creature]], foe: Foe) -> PlainRound | None:
+    """None if the round is not so plain."""
+    (attack, *others), maker = turns[0][0].attacks, turns[0][1]
+    if others or len(turns) > 1 or maker != _ANYONE or foe.status is not FRESH or not 1 <= attack.count <= _FEW_ATTACKS:
         return None
-    (attack,) = turns[0][0].attacks
-    if not 1 <= attack.count <= _FEW_ATTACKS:
-        return None
-    rows: list[tuple[int, Dist]] = []
-    chances = []
-    for rolls, outline in _outcomes(foe.sheet, without_dice(attack), attack.to_hit):
+    mean, chances, blows = 0.0, [], []
+    for rolls, outline in _outcomes(foe.sheet, stripped(attack), attack.to_hit):
         chance = 1.0
         for roll, result in rolls:
             chance *= results_of(roll, foe.creature).get(result, 0.0)
         if chance:
-            damage = small_blow(outline, dice_for(foe.sheet.rules, attack, outline)) if outline else NOTHING
-            if damage is None:
+            blow = small_blow(outline, dice_for(foe.sheet.rules, attack, outline)) if outline else (NOTHING, 0.0)
+            if blow is None:
                 return None
-            rows.append((len(rows), damage))
             chances.append(chance)
-    if not rows:
-        return None
-    each = weighted(stacked(len(rows), rows), chances)
-    return (each if attack.count == 1 else Work().power(each, attack.count)).trimmed()
+            blows.append(blow[0])
+            mean += chance * blow[1]
+    return PlainRound(attack.count * mean, attack.count, chances, blows) if blows else None
 
 
 @lru_cache(maxsize=1024)
