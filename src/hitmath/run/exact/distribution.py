@@ -58,14 +58,10 @@ class Dist(Struct, frozen=True, gc=False):
         return float(mean) if self.p.ndim == 1 else mean
 
     def at_least(self, values: Ints, columns: Ints) -> Floats:
-        """The chance of each of these values or more, each in its own column."""
-        size = len(self.p)
-        from_top = np.zeros((size + 1, *self.p.shape[1:]))
-        np.add.accumulate(self.p[::-1], out=from_top[1:])
-        rows = self.low + size - values
-        if self.p.ndim == 1:
-            return from_top.take(rows, mode="clip")
-        return from_top.take(np.ravel_multi_index((rows, columns), from_top.shape, "clip"))
+        """The chance of each of these values or more, each in its own column. None is above `high`."""
+        from_top = np.add.accumulate(self.p[::-1])
+        rows = np.minimum(self.high - values, len(self.p) - 1)
+        return from_top[rows] if self.p.ndim == 1 else from_top[rows, columns]
 
     def __bool__(self) -> bool:
         return len(self.p) > 0
