@@ -61,6 +61,9 @@ def table_report(table: CountTable, color: bool) -> str:
         rows.append([str(row.count), *figures, share(row.anyone_dies), grade])
     if not any(row.difficulty for row in table.rows):
         rows[0][-1] = ""
+    if any(row.anyone_petrified for row in table.rows):
+        for cells, cell in zip(rows, ["Petrified", *[share(row.anyone_petrified) for row in table.rows]], strict=True):
+            cells.insert(-1, cell)
     return "\n".join([*_aligned(rows, 0, color), *_footing(table, table.rows[0].fights, "fights a row", color)])
 
 
@@ -70,6 +73,8 @@ def _headline(chances: Chances, what: str, unit: str, color: bool) -> Iterator[s
         f"{paint(won, BOLD, color)}, in {chances.mean_rounds:.1f} rounds. "
         f"Someone drops in {share(chances.anyone_drops)} of {unit}, and dies in {share(chances.anyone_dies)}."
     )
+    if chances.anyone_petrified:
+        yield f"Someone is left petrified in {share(chances.anyone_petrified)}, which counts as neither."
     if chances.draw:
         yield f"It is a draw in {share(chances.draw)}: neither side could finish the other."
 

@@ -23,6 +23,8 @@ class Fate(Struct, kw_only=True):
     drops: float
     """It was ever left at 0 HP."""
     dies: float
+    petrified: float
+    """It ends the fight so."""
     drops_first: float
     """Of the party. It is 0 for a foe."""
     hp_left: float
@@ -58,8 +60,10 @@ class Chances(Struct, kw_only=True):
     """Half the width of the 95% interval of `win`."""
     mean_rounds: float
     anyone_drops: float
-    """Of the party, as is `anyone_dies`."""
+    """Of the party, as are the next two."""
     anyone_dies: float
+    anyone_petrified: float
+    """As a fight ends. That is no drop and no death, but in the rest of a day it counts as dead."""
 
 
 class Fought(Chances, kw_only=True):

@@ -10,7 +10,7 @@ from hitmath.model.creature import Creature
 from hitmath.model.effect import Effect
 from hitmath.rules import dying, effects
 from hitmath.rules.body import DEPTHS, UNKNOWN, Body, Change, stands
-from hitmath.rules.conditions import DEAD, EXHAUSTION, exhaustion_level
+from hitmath.rules.conditions import DEAD, EXHAUSTION, PETRIFIED, exhaustion_level
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.scene import Event, Scene
 from hitmath.rules.sheet import Sheet, doubt_about, sheet_for, situations
@@ -124,7 +124,7 @@ def states_of(sheet: Sheet, status: Status) -> list[str]:
 def lingering(status: Status) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The states that it takes into its next fight, and the effects that it does not."""
     names = dict.fromkeys(effect.name for effect in status.effects if effect.name != effects.VEX)
-    kept = [name for name in names if exhaustion_level(name)]
+    kept = [name for name in names if exhaustion_level(name) or name == PETRIFIED]
     flags = [name for name, is_on in ((STABLE, status.stable), (DEAD, status.dead)) if is_on]
     return (*kept, *flags), tuple(name for name in names if name not in kept)
 

@@ -46,7 +46,7 @@ GRAPPLED, COVER = "grappled", ("cover", "half cover", "three-quarters cover")
 HELD_FAST = (GRAPPLED, "restrained", "pinned")
 """These keep a prone creature from standing."""
 CHARMED = "charmed"
-SWALLOWED = "swallowed"
+PETRIFIED, SWALLOWED = "petrified", "swallowed"
 """It takes the place of a grapple, and gives total cover."""
 INSIDE = (SWALLOWED, "engulfed")
 """These take no effort to keep up, so their holder has to fall for them to end."""
@@ -74,7 +74,7 @@ FIFTH_2014: Conditions = {
     "restrained": Condition("disadvantage; attacked with advantage; save disadvantage (dex)"),
     INCAPACITATED: Condition(),
     "stunned": Condition(_EXPOSED),
-    "petrified": Condition(f"{_EXPOSED}; resistance (all); immunity (poison); immunity (poisoned)"),
+    PETRIFIED: Condition(f"{_EXPOSED}; resistance (all); immunity (poison); immunity (poisoned)"),
     "paralyzed": Condition(f"{_EXPOSED}; hits are critical (melee)"),
     UNCONSCIOUS: Condition(f"{_EXPOSED}; hits are critical (melee); prone", leaves=PRONE),
     "dodging": Condition(
@@ -102,7 +102,7 @@ FIFTH_2024: Conditions = {
     **FIFTH_2014,
     INCAPACITATED: Condition("no evasion"),
     GRAPPLED: Condition(fixes_its_aim=True),
-    "petrified": Condition(f"{_EXPOSED}; resistance (all); immunity (poisoned)"),
+    PETRIFIED: Condition(f"{_EXPOSED}; resistance (all); immunity (poisoned)"),
     RAGING: Condition(_RAGE, ended_by=(INCAPACITATED,), lost="rage-lost"),
     **{f"exhaustion {level}": Condition(f"-{2 * level} to hit; -{2 * level} to saves") for level in _LEVELS},
 }
@@ -146,7 +146,7 @@ THIRD: Conditions = {
     "nauseated": Condition("incapacitated"),
     "panicked": Condition("incapacitated; shaken"),
     "paralyzed": Condition("helpless"),
-    "petrified": Condition("unconscious"),
+    PETRIFIED: Condition("unconscious"),
     "pinned": Condition("loses dex; -5 ac unless helpless; -4 ac (melee) unless helpless", attacking=_PINNED),
     PRONE: Condition("-4 to hit (melee); -4 ac (melee); +4 ac (ranged)"),
     "shaken": Condition("-2 to hit; -2 to saves"),

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from hitmath.model.attack import GAINS, Attack, Turn
 from hitmath.model.effect import ACTIVE
 from hitmath.rules import dying
-from hitmath.rules.conditions import CONCENTRATING, DEAD, SWALLOWED, ZERO_HP
+from hitmath.rules.conditions import CONCENTRATING, DEAD, PETRIFIED, SWALLOWED, ZERO_HP
 from hitmath.rules.damage.facts import facts_of, reach_of
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import grants
@@ -43,6 +43,10 @@ class Look(Struct, frozen=True, cache_hash=True):
     @property
     def has_total_cover(self) -> bool:
         return SWALLOWED in self.states
+
+    @property
+    def is_stone(self) -> bool:
+        return PETRIFIED in self.states and not self.dead
 
 
 _LIMITS = {

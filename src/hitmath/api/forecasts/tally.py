@@ -13,6 +13,7 @@ from hitmath.errors import listed
 from hitmath.report.forecasts import Fate, Left, Spread
 from hitmath.rules.checks import LEGENDARY
 from hitmath.rules.status import FRESH
+from hitmath.run.forecast.arrays import Array
 from hitmath.run.forecast.day import Played
 from hitmath.run.forecast.figures import Figures
 from hitmath.run.forecast.roster import FOES, PARTY, Kind, Roster
@@ -27,16 +28,16 @@ def margin(wins: int, fights: int) -> float:
     return _Z * sqrt(wins * (fights - wins) / fights + _Z**2 / 4) / (fights + _Z**2)
 
 
-def _chances(fights: int, wins: int, draws: int, rounds: int, drops: int, deaths: int) -> dict[str, Any]:
+def _chances(fights: int, wins: int, draws: int, rounds: int, losses: Array) -> dict[str, Any]:
     sums = {"win": wins, "lose": fights - wins - draws, "draw": draws, "mean_rounds": rounds}
-    sums |= {"anyone_drops": drops, "anyone_dies": deaths}
+    sums |= dict(zip(("anyone_drops", "anyone_dies", "anyone_petrified"), losses.tolist(), strict=True))
     return {name: total / fights for name, total in sums.items()} | {"fights": fights, "margin": margin(wins, fights)}
 
 
 def chances_of_day(played: Played) -> dict[str, Any]:
     """The fields of `Chances`."""
     draws, rounds = sum([one.draws for one in played.figures]), sum([one.rounds for one in played.figures])
-    return _chances(played.figures[0].fights, played.wins, draws, rounds, played.anyone_drops, played.anyone_dies)
+    return _chances(played.figures[0].fights, played.wins, draws, rounds, played.losses)
 
 
 def fought(figures: Figures, labels: Sequence[str]) -> dict[str, Any]:
@@ -44,9 +45,7 @@ def fought(figures: Figures, labels: Sequence[str]) -> dict[str, Any]:
     roster, fates = figures.roster, [_fate(figures, who, labels[who]) for who in figures.roster.members]
     first = max(fates, key=lambda fate: fate.drops_first)
     foes = Counter(labels[roster.sides[FOES]])
-    chances = _chances(
-        figures.fights, figures.wins, figures.draws, figures.rounds, figures.anyone_drops, figures.anyone_dies
-    )
+    chances = _chances(figures.fights, figures.wins, figures.draws, figures.rounds, figures.losses)
     return chances | {
         "foes": listed([name if count == 1 else f"{count}x {name}" for name, count in foes.items()]),
         "first_to_drop": first.name if first.drops_first else None,
@@ -66,7 +65,7 @@ def _fate(figures: Figures, who: int, label: str) -> Fate:
     roster, fights = figures.roster, figures.fights
     kind = roster.kinds[roster.kind_of[who]]
     sums = {"drops": figures.drops, "dies": figures.dies, "drops_first": figures.first, "hp_left": figures.hp}
-    sums |= {"dealt": figures.dealt, "taken": figures.taken}
+    sums |= {"petrified": figures.stone, "dealt": figures.dealt, "taken": figures.taken}
     spent = {name: totals.item(who) / fights for name, totals in figures.spent.items() if totals[who]}
     sizes = dict(_allowances(kind))
     return Fate(

@@ -13,7 +13,7 @@ from hitmath.rules.status import Rest
 from hitmath.run.forecast.aims import Tactic
 from hitmath.run.forecast.arrays import Array
 from hitmath.run.forecast.encounter import Encounter, Survivors
-from hitmath.run.forecast.figures import Figures, is_won, rounds_of
+from hitmath.run.forecast.figures import LOSSES, Figures, is_won, losses_of, rounds_of
 from hitmath.run.forecast.forest import MOST_LEAVES
 from hitmath.run.forecast.lanes import Lanes
 from hitmath.run.forecast.roster import PARTY
@@ -29,8 +29,8 @@ class Played(Struct, frozen=True):
     """For each encounter, of the days that came to it."""
     wins: int
     """The days on which the party won every encounter."""
-    anyone_drops: int
-    anyone_dies: int
+    losses: Array
+    """How many days had each of `losses_of`."""
     typical: int
     worst: int
     best: int
@@ -41,8 +41,7 @@ class _Batch(Struct):
     """For each of its lanes."""
 
     won: Array
-    dropped: Array
-    died: Array
+    losses: Array
     fortune: Array
     """How well it went for the party: the higher the better."""
     stories: list[list[Beat]]
@@ -59,18 +58,17 @@ class Schedule:
     def play(self, tactics: Sequence[Tactic], progress: Progress | None = None) -> Played:
         """`progress` is told how many have ended, after each round and each batch."""
         figures = [Figures(encounter.roster) for encounter in self.encounters]
-        counts, typical, ends = np.zeros(3, np.int64), 0, list[tuple[float, int]]()
+        wins, losses, typical, ends = 0, np.zeros(LOSSES, np.int64), 0, list[tuple[float, int]]()
         for start in range(0, self.fights, self._size):
             batch = self._batch(start, tactics, figures, progress=progress)
-            counts += [flags.sum() for flags in (batch.won, batch.dropped, batch.died)]
+            wins, losses = wins + int(batch.won.sum()), losses + batch.losses.sum(1)
             order = batch.fortune.argsort(kind="stable")
             typical = typical if start else order.item(len(order) // 2)
             ends = sorted([*ends, *[(batch.fortune.item(lane), start + lane) for lane in order[[0, -1]].tolist()]])
             del ends[1:-1]
             if progress:
                 progress(start + len(order))
-        wins, drops, deaths = counts.tolist()
-        return Played(figures, wins, drops, deaths, typical, ends[0][1], ends[-1][1])
+        return Played(figures, wins, losses, typical, ends[0][1], ends[-1][1])
 
     def story(self, tactics: Sequence[Tactic], number: int) -> list[list[Beat]]:
         """All that happened on one of the days, for each encounter that it came to. Its batch is played again."""
@@ -86,7 +84,7 @@ class Schedule:
         progress: Progress | None = None,
     ) -> _Batch:
         count, random = min(self._size, self.fights - start), np.random.default_rng([self.seed, start])
-        batch = _Batch(np.zeros(count, bool), np.zeros(count, bool), np.zeros(count, bool), np.zeros(count), [])
+        batch = _Batch(np.zeros(count, bool), np.zeros((LOSSES, count), bool), np.zeros(count), [])
         lanes, carried = np.arange(count), None
         for encounter, own, rest in zip(self.encounters, figures, [*self.rests, None], strict=True):
             battle = encounter.battle(tactics)
@@ -122,11 +120,9 @@ def _share_to_come(rests: Sequence[Rest | None], place: int, back: str) -> float
 
 def _take_stock(batch: _Batch, figures: Figures, state: Lanes, lanes: Array) -> None:
     """Encounters won count most, then deaths, then hit points left, and last how long a lost fight was held."""
-    party = state.roster.sides[PARTY]
-    dropped = state.rows(state.dropped)[lanes, party]
-    dead = state.tokens.dead.array[state.rows(state.token)[lanes, party]]
-    batch.dropped[lanes] |= dropped.any(1)
-    batch.died[lanes] |= (dead & dropped).any(1)
+    batch.losses[:, lanes] |= losses_of(state, lanes)
+    tokens = state.rows(state.token)[lanes, state.roster.sides[PARTY]]
+    dead = state.tokens.dead.array[tokens] | state.tokens.stone.array[tokens]
     left = figures.party_share(state, lanes) + rounds_of(state, lanes) * 1e-6
     won = np.floor(batch.fortune[lanes] / 4) + is_won(state, lanes)
     batch.fortune[lanes] = 4 * won + 2 * (1 - dead.mean(1)) + np.minimum(left, 1.5)

@@ -9,6 +9,7 @@ from hitmath.run.forecast.battle import ROUNDS, Battle
 from hitmath.run.forecast.lanes import Lanes
 from hitmath.run.forecast.roster import FOES, PARTY, Roster
 
+LOSSES = 3
 _BINS = 101
 """The party's hit points are counted in hundredths of their maximum."""
 
@@ -18,8 +19,10 @@ class Figures:
 
     def __init__(self, roster: Roster) -> None:
         self.roster = roster
-        self.fights = self.wins = self.draws = self.rounds = self.anyone_drops = self.anyone_dies = 0
-        self.drops, self.dies, self.first, self.hp, self.dealt, self.taken = np.zeros((6, roster.width))
+        self.fights = self.wins = self.draws = self.rounds = 0
+        self.losses = np.zeros(LOSSES, np.int64)
+        """How many fights had each of `losses_of`."""
+        self.drops, self.dies, self.stone, self.first, self.hp, self.dealt, self.taken = np.zeros((7, roster.width))
         self.spent: dict[str, Array] = {}
         self.did: list[Counter[str]] = [Counter() for _ in range(roster.width)]
         self.party_hp = np.zeros((ROUNDS + 1, _BINS), np.int64)
@@ -49,17 +52,17 @@ class Figures:
 
     def add(self, battle: Battle, state: Lanes, lanes: Array) -> None:
         self.party_hp[self._counted :] += self._shares(state)
-        party, lengths = self.roster.sides[PARTY], rounds_of(state, lanes)
+        lengths = rounds_of(state, lanes)
         dropped, dead = state.rows(state.dropped)[lanes], state.tokens.dead.array[state.rows(state.token)[lanes]]
         self.fights += len(lanes)
         self.wins += int(is_won(state, lanes).sum())
         self.draws += int((state.fighting[:, lanes] > 0).all(0).sum())
         self.rounds += int(lengths.sum())
         self.lengths += np.bincount(lengths, minlength=ROUNDS + 1)
-        self.anyone_drops += int(dropped[:, party].any(1).sum())
-        self.anyone_dies += int((dead & dropped)[:, party].any(1).sum())
+        self.losses += losses_of(state, lanes).sum(1)
         self.drops += dropped.sum(0)
         self.dies += dead.sum(0)
+        self.stone += state.tokens.stone.array[state.rows(state.token)[lanes]].sum(0)
         self.first += np.bincount(state.first_to_drop[lanes], minlength=state.width)
         self.hp += (np.maximum(state.rows(state.hp)[lanes], 0) * ~dead).sum(0)
         self.dealt += state.dealt
@@ -75,6 +78,14 @@ class Figures:
             for option in battle.plans.options[plan]:
                 self.did[who][option.name] += battle.taken.array.item(plan, who)
         battle.taken.array[:] = 0
+
+
+def losses_of(state: Lanes, lanes: Array) -> Array:
+    """A row each for whether anyone of the party has dropped, has died in this fight, and is now stone."""
+    party = state.roster.sides[PARTY]
+    dropped, tokens = state.rows(state.dropped)[lanes, party], state.rows(state.token)[lanes, party]
+    losses: Array = np.any([dropped, state.tokens.dead.array[tokens] & dropped, state.tokens.stone.array[tokens]], 2)
+    return losses
 
 
 def is_won(state: Lanes, lanes: Array) -> Array:

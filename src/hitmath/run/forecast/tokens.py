@@ -44,6 +44,7 @@ class Tokens:
         """It stands in the front row."""
         self.covered = Column(bool)
         """Nobody else can reach it."""
+        self.stone = Column(bool)
         self.footing, self._footings = Column(np.int8), Numbered[object]()
         """It is the same for two tokens of a kind that count alike for their side."""
         self.bound, self.any_bound = Column(bool), False
@@ -96,6 +97,7 @@ class Tokens:
         self.fallen.append(look.fallen)
         self.dead.append(look.dead)
         self.covered.append(look.has_total_cover)
+        self.stone.append(look.is_stone)
         self.shields.append(kind.in_front and not (look.fallen or look.has_total_cover))
         self.footing.append(self._footings.number((look.fights_on, look.fallen, look.dead, look.has_total_cover)))
         self.bound.append(bound := is_bound(self.roster.rules, look.states))

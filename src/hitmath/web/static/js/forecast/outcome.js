@@ -15,7 +15,8 @@ export function share(chance) {
   return chance > 0.99 && chance < 1 ? ">99%" : `${Math.round(100 * chance)}%`;
 }
 
-export function headline({ win, margin, draw, mean_rounds, anyone_drops, anyone_dies, win_if_focused }) {
+export function headline(found) {
+  const { win, margin, draw, mean_rounds, anyone_drops, anyone_dies, anyone_petrified, win_if_focused } = found;
   const fact = (label, value) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
   const points = Math.max(100 * margin, 0.1).toFixed(margin < 0.0095 ? 1 : 0);
   return [
@@ -25,6 +26,7 @@ export function headline({ win, margin, draw, mean_rounds, anyone_drops, anyone_
       {},
       fact("Someone drops", share(anyone_drops)),
       fact("Someone dies", share(anyone_dies)),
+      anyone_petrified > 0 && fact("Someone is petrified", share(anyone_petrified)),
       fact("Rounds", mean_rounds.toFixed(1)),
       fact("Wins if foes focus", share(win_if_focused)),
       draw > 0 && fact("Draws", share(draw)),
