@@ -1,9 +1,11 @@
-"""The petrified have nothing left to save against."""
+"""Turning to stone, and what follows from it."""
 
 import pytest
 from test_charms import ANN
 from test_hit_points_decide import DUMMY, NEW, OLD
 from test_table_questions import fight_of
+
+import hitmath
 
 
 @pytest.mark.parametrize(
@@ -33,3 +35,29 @@ def test_a_bad_failure_petrifies_with_no_later_save():
 def test_a_net_stays_on_the_petrified():
     fight = fight_of(OLD, Beast=DUMMY, Ann=ANN)
     assert set(fight.hit("always restrained and petrified", "ann")["Ann"].states) == {"petrified", "restrained"}
+
+
+@pytest.mark.parametrize(
+    ("total", "states"), [(14, set()), (13, {"restrained"}), (10, {"restrained"}), (9, {"petrified"})]
+)
+def test_a_saves_total_says_how_badly_it_failed(total, states):
+    fight = fight_of(OLD, Beast="medusa", Ann=ANN)
+    assert set(fight.hit("gaze", "ann", saves={"ann": total})["Ann"].states) == states
+    assert not fight.do("amend", saves={"ann": 20})["Ann"].states
+
+
+@pytest.mark.parametrize("attack", ["8 fire", "8 fire, DC 10 con or prone, DC 15 str or stunned"])
+def test_a_total_needs_one_dc(attack):
+    with pytest.raises(hitmath.HitmathError, match="total says nothing"):
+        fight_of(OLD, Ann=ANN).hit(attack, "ann", saves={"ann": 12})
+
+
+def test_a_forecast_tells_of_the_petrified_and_leaves_them_behind():
+    gazer = {"ac": 1, "hp": 5, "initiative": 99, "actions": {"gaze": "always petrified, 1 use"}}
+    party = [DUMMY | {"name": name, "actions": {"poke": "5 acid"}} for name in ("Ann", "Bob")]
+    day = hitmath.forecast_day(party, [[gazer], [DUMMY | {"hp": 50, "actions": {"poke": "1 acid"}}]], fights=40, seed=1)
+    first, second = day.encounters
+    assert (day.anyone_petrified, first.anyone_petrified, day.anyone_dies) == (1, 1, 0)
+    assert sum(one.petrified for one in first.combatants) == 1
+    assert second.mean_rounds == 10
+    assert "left petrified in 100%" in day.explain()

@@ -1,6 +1,7 @@
 """What the fight commands share: their base, common arguments, and the words that people really type for them."""
 
 import argparse
+import re
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
@@ -75,6 +76,7 @@ def add_rulings(parser: argparse.ArgumentParser, title: str) -> None:
     options.add_outcome(table)
     for flag, what in (("--saved", "made the save"), ("--failed", "failed the save")):
         table.add_argument(flag, nargs="*", action="append", metavar="WHO", help=f"who {what}; alone, all the others")
+    table.add_argument("--save", action="append", metavar="WHO=TOTAL", help="what one rolled on the save, in all")
     table.add_argument(
         "--reaction",
         action="append",
@@ -89,14 +91,24 @@ def add_rulings(parser: argparse.ArgumentParser, title: str) -> None:
 def rulings(args: argparse.Namespace) -> Fields:
     made, failed = (who(word for words in lists or () for word in words) for lists in (args.saved, args.failed))
     others = {saved for saved, lists in ((True, args.saved), (False, args.failed)) if [] in (lists or ())}
-    if len(others) > 1 or set(made) & set(failed):
+    totals = _totals(args.save or ())
+    if len(others) > 1 or set(made) & set(failed) or totals.keys() & {*made, *failed}:
         raise HitmathError("A save cannot be both made and failed. Write it as: --saved z1 z2 --failed")
     return {name: getattr(args, name) for name in ("outcome", "d20", "rolls")} | {
-        "saves": dict.fromkeys(made, True) | dict.fromkeys(failed, False),
+        "saves": dict.fromkeys(made, True) | dict.fromkeys(failed, False) | totals,
         "saved": others.pop() if others else None,
         "reactions": _by_target(args.reaction),
         "overrule": _by_target(args.overrule),
     }
+
+
+def _totals(items: Iterable[str]) -> dict[str, int]:
+    totals: dict[str, int] = {}
+    for whose, total in pairs(items, "=", "bram=14"):
+        if not re.fullmatch("-?[0-9]{1,6}", total):
+            raise HitmathError(f"A save's total is a number, and not {quote(total)}.")
+        totals |= dict.fromkeys(who([whose]), int(total))
+    return totals
 
 
 def who(words: Iterable[str]) -> list[str]:

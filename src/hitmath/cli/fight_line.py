@@ -168,7 +168,7 @@ def _saves(deed: Deed, words: list[str]) -> tuple[list[str], list[str]]:
         if not dcs:
             raise HitmathError(f"That action has no save, so {quote(name + mark + said)} says nothing.")
         if _NUMBER.fullmatch(said) and len(dcs) == 1:
-            flags += ["--saved" if int(said) >= min(dcs) else "--failed", name]
+            flags.append(f"--save={name}={said}")
         elif (choice := _CHOICES.get(said.lower())) in ("yes", "no"):
             flags += ["--saved" if choice == "yes" else "--failed", name]
         else:

@@ -18,7 +18,7 @@ from hitmath.rules.status import Rest, Use
 Number: TypeAlias = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
 Names: TypeAlias = Annotated[list[str], Meta(max_length=limits.COMBATANTS)]
-Saves: TypeAlias = Annotated[dict[str, bool], Meta(max_length=limits.COMBATANTS)]
+Saves: TypeAlias = Annotated[dict[str, bool | Number], Meta(max_length=limits.COMBATANTS)]
 NamesByTarget: TypeAlias = Annotated[dict[str, Names], Meta(max_length=limits.COMBATANTS)]
 
 
@@ -92,7 +92,7 @@ class _Rulings(_Move, frozen=True, kw_only=True):
     rolls: list[Number] | str | None = None
     """The faces of the damage dice, as rolled at the table, or their totals: `20 slashing + 7 fire`."""
     saves: Saves = {}
-    """Who made the save, and who failed it."""
+    """Who made the save, and who failed it; or the total that each rolled."""
     saved: bool | None = None
     """The save of each target that `saves` leaves out. Rolled if absent."""
     reactions: NamesByTarget = {}
@@ -111,7 +111,8 @@ class HitAction(_Rulings, frozen=True, kw_only=True):
     by: str | None = None
     """The attacker, whose states count, and who takes any retaliation."""
     split: bool = False
-    """The targets take one attack each, in order, and the last takes the rest. A name may be repeated."""
+    """The targets take one attack each, in order, and the last takes the rest. A name may be repeated.
+    A spell's darts and rays are always split, unless it is forced."""
     force: bool = False
     """Make it though it is spent, or though its owner cannot act."""
     dialect: str | None = None

@@ -201,7 +201,8 @@ def _changes(action: AmendAction, counted: str) -> Iterator[str]:
     if action.rolls is not None:
         yield f"the dice showed {action.rolls}"
     others = {} if action.saved is None else {"every other target" if action.saves else "every target": action.saved}
-    yield from (f"{name} {'made' if saved else 'failed'} the save" for name, saved in (action.saves | others).items())
+    for name, saved in (action.saves | others).items():
+        yield f"{name} {('made' if saved else 'failed') if isinstance(saved, bool) else f'rolled {saved} on'} the save"
     for name, used in action.reactions.items():
         yield f"{name} used {listed([one.replace(' #', f' against {counted} ') for one in used] or ['no reaction'])}"
     yield from (f"{name} did without {listed(off or ['no defense'])}" for name, off in action.overrule.items())

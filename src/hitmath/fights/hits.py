@@ -33,6 +33,8 @@ def hit(table: FightTable, action: HitAction) -> HitAction:
     attacker = deed.attacker
     who = attacker.id if attacker else table.clock.turn or NOBODY
     chosen = _chosen(table, action, deed, who)
+    if len(chosen) > 1 and not table.replaying and not action.force:
+        action = replace(action, split=_has_darts(deed) or (action.split and not _bursts(deed)))
     order = [one for name in action.targets for one in table.select([name])] if action.split else []
     order = order or chosen
     action = replace(with_full_names(action, chosen), targets=full_names(order), by=attacker and attacker.name)
@@ -51,7 +53,7 @@ def hit(table: FightTable, action: HitAction) -> HitAction:
     for one in targets:
         table.drop_prompts(one.id, "offer")
         _take_rulings(table, action, deed, one)
-    victims = _victims(deed, order, table.guard(who).states) if action.split else [tuple(one.id for one in targets)]
+    victims = _victims(deed, order, table.guard(who).states) if action.split else _everyone(deed, targets)
     table.cup.split = action.split
     check_size(deed.turn, 1 if action.split else len(targets))
     steps = turn.acting(who, deed.turn.attacks, deed.lines, victims, attacker is not None, forced, free)
@@ -69,6 +71,24 @@ def hit(table: FightTable, action: HitAction) -> HitAction:
 
 def _any_says(deed: Deed, flag: str) -> bool:
     return any(flag in attack.flags for attack in deed.turn.attacks)
+
+
+def _has_darts(deed: Deed) -> bool:
+    """SRD: a spell's darts, rays and beams are shared among its targets."""
+    first, *others = deed.turn.attacks
+    return not others and first.count > 1 and first.level is not None and not first.targets
+
+
+def _bursts(deed: Deed) -> bool:
+    """Whether it is a spell with one attack roll, and then an area around that target."""
+    first, *others = deed.turn.attacks
+    areas = [one for one in others if "likewise" in one.flags and one.to_hit is None and (one.targets or 1) > 1]
+    return bool(areas) and first.level is not None and first.to_hit is not None and first.count == 1
+
+
+def _everyone(deed: Deed, targets: list[Combatant]) -> list[tuple[int, ...]]:
+    ids = tuple(one.id for one in targets)
+    return [ids[:1], ids] if _bursts(deed) else [ids]
 
 
 def _gains_itself(deed: Deed) -> bool:

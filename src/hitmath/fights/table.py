@@ -210,8 +210,8 @@ class FightTable(Table):
     def assume(self, note: str, who: int = 0, lacking: str = "") -> None:
         if self.current:
             super().assume(note, who, lacking)
-        elif not lacking:
-            self.say(next(notes([note], [])))
+        elif not lacking and (sentence := next(notes([note], []))) not in self._told:
+            self.say(sentence)
 
     def tell(self, event: Event) -> None:
         if event.kind == "ends":

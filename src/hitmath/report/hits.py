@@ -184,6 +184,9 @@ def _faces(dice: list[int]) -> str:
 
 def describe_check(check: Check) -> str:
     name, verdict = check.name[0].upper() + check.name[1:], "succeeds" if check.success else "fails"
+    is_an_amount = check.success and not check.against and not check.bonus
+    if not check.dice and check.natural and is_an_amount:
+        return f"{name}: {check.natural}."
     if not check.dice and check.natural:
         return f"{name} of {check.natural} against {check.against}: {verdict}."
     if not check.dice:
@@ -191,7 +194,7 @@ def describe_check(check: Check) -> str:
     if check.why:
         name += f" ({', '.join(check.why)})"
     rolled = f"{check.dice} {check.natural}" if len(check.dice) > 1 else str(check.dice)
-    if check.success and not check.against and not check.bonus:  # A roll for an amount.
+    if is_an_amount:
         return f"{name} {rolled}."
     total = f" {check.bonus:+} = {check.natural + check.bonus}" if check.bonus else ""
     return f"{name} {rolled}{total} against {check.against}: {verdict}."

@@ -27,17 +27,17 @@ def make_saves(
     scene: Scene,
     who: int,
     attack: Attack,
-    stated: bool | None,
+    stated: bool | int | None,
     left_out: Container[int] = (),
     earned: set[Effect] | None = None,
 ) -> tuple[tuple[bool, ...], int]:
     """The result of each save, and how many Legendary Resistances went on those that need a wound.
 
-    `earned` gains the effects that a save failed badly enough for.
+    `stated` is a result, or a total. `earned` gains the effects that a save failed badly enough for.
     """
     saves = attack.saves
     if not saves:
-        return (True,) if stated else (), 0
+        return (True,) if stated is True else (), 0
     guard, facts = scene.guard(who), facts_of(scene.rules, attack)
     resists = guard.has("magic resistance") or guard.has("greater magic resistance")
     results, refund = [], 0
@@ -46,13 +46,13 @@ def make_saves(
         places.insert(0, len(attack.damage))
     for save, needs_a_wound, place in zip(saves, need_a_wound(attack), places, strict=True):
         clause = attack.damage[place] if place < len(attack.damage) else None
+        staked, short = clause.effects if clause else attack.on_fail, 0
         if place in left_out or (clause and _only_deepens(guard, clause)):
             made = True
         elif is_proof_against(guard, save, attack.tags):
             scene.assume('Taken as an effect that needs a living body; "affects objects" would change the result.')
             made = True
         elif stated is None:
-            staked = clause.effects if clause else attack.on_fail
             flags = targets.save_flags(scene, who, attack)
             if guard.has(_STEADY):
                 types = [part.types for part in (clause.parts if clause else attack.main)]
@@ -62,13 +62,15 @@ def make_saves(
                 scene.assume(_OF_ARMS if is_feat_of_arms(clause, facts) else _NONMAGICAL)
             grades = [effect.failed_by for effect in staked if effect.failed_by]
             short = checks.falls_short(scene, who, save, flags, magic, f"{save.ability} save", grades)
-            if grades and earned is not None:
-                earned.update([effect for effect in staked if effect.failed_by <= short])
             made = not short
-        else:
+        elif isinstance(stated, bool):
             made = stated
             if not made and any(effect.failed_by for effect in attack.effects):
                 scene.assume("A save that is said to fail is taken to fail narrowly. Add what a worse failure brings.")
+        else:
+            made, short = stated >= save.dc, save.dc - stated
+        if earned is not None:
+            earned.update([effect for effect in staked if 0 < effect.failed_by <= short])
         if not made and checks.resists_legendarily(scene, who):
             made, refund = True, refund + needs_a_wound
         results.append(made)

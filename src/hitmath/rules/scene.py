@@ -126,7 +126,8 @@ class Told(Struct, frozen=True):
     """What the table has settled about an attack."""
 
     outcome: Outcome | None = None
-    saved: bool | None = None
+    saved: bool | int | None = None
+    """Or the total of its save."""
 
 
 class Event(Struct, frozen=True):

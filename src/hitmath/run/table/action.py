@@ -72,6 +72,10 @@ def check_rulings(table: Table, action: Turn, victim: int) -> None:
     for name, _, number in [name.rpartition(" #") for name in rulings.reactions]:
         if name and number.isdecimal() and not 1 <= int(number[:9]) <= count:
             raise HitmathError(f"There is no attack {number[:9]} to answer with {name}: the action has {count:,}.")
+    dcs = {save.dc for attack in action.attacks for save in attack.saves}
+    if type(rulings.saved) is int and len(dcs) != 1:
+        why = "its saves have several DCs. Say whether they were made" if dcs else "it has no save"
+        raise HitmathError(f"A save's total says nothing of that action: {why}.", ("saves",))
     if rulings.d20 is not None:
         rolls = any(attack.to_hit is not None and ROLLED not in attack.flags for attack in action.attacks)
         if rulings.outcome or not rolls or not 1 <= rulings.d20 <= 20:

@@ -37,7 +37,8 @@ class Rulings(Struct, frozen=True):
     """What the table has said of an action, for one of its targets. It holds for each attack."""
 
     outcome: Outcome | None = None
-    saved: bool | None = None
+    saved: bool | int | None = None
+    """Or the total of its save."""
     d20: int | None = None
     reactions: tuple[str, ...] = ()
     """Each is taken as soon as it can be, or with `#2` after its name, against the second attack on it."""
@@ -175,7 +176,8 @@ class Table(Scene):
             result.triggers = [trigger for trigger in result.triggers if trigger.kind != "reaction"]
         result.steps += [Row("state", "", 0, f"{name}: the hit is critical") for name in strike.critical_by[:1]]
         result.steps += [Row("state", "", 0, str(extra)) for extra in strike.extras]
-        result.saved = landing.saves[0] if landing.saves else self._rulings(landed).saved
+        said = self._rulings(landed).saved
+        result.saved = landing.saves[0] if landing.saves else said if isinstance(said, bool) else None
         result.checks, landed.result = landed.checks, result
 
     def _fill_in(self, landed: Landed) -> None:
