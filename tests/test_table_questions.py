@@ -316,3 +316,50 @@ def test_a_name_alone_hits_with_its_usual_turn(name, action):
 def test_a_near_miss_is_told_what_to_write(attack, message):
     with pytest.raises(HitmathError, match=message):
         hitmath.hit(attack, "ogre", attacker="paladin 5")
+
+
+@pytest.mark.parametrize(("rules", "left"), [(OLD, (1, 1, "up")), (NEW, (0, 1, "dying"))])
+def test_harm_leaves_a_maximum_of_one(rules, left):
+    wizard = {"hp": 32, "max_hp": 32, "states": ["character"]}
+    hit = hitmath.hit("harm, DC 17", wizard, rules=rules, saved=False, rolls="40 necrotic")
+    assert (hit.hp, hit.max_hp, hit.status) == left
+
+
+@pytest.mark.parametrize("rules", [OLD, NEW])
+@pytest.mark.parametrize(("hp", "after"), [(0, 19), (18, 19), (30, 30)])
+def test_preserve_life_stops_at_half(rules, hp, after):
+    friend = {"hp": hp, "max_hp": 39, "states": ["character"]}
+    assert hitmath.hit("cleric 5: preserve life", friend, rules=rules).hp == after
+
+
+@pytest.mark.parametrize("rules", [OLD, NEW])
+@pytest.mark.parametrize(("spell", "dice"), [("hideous laughter", 2), ("dominate monster", 1)])
+def test_damage_gives_a_new_save_against_a_spell_that_says_so(rules, spell, dice):
+    fight = fight_of(rules, Mage={"hp": 9}, Ann={"hp": 50, "saves": {"wis": 30}})
+    fight.hit(f"{spell}, DC 15", "ann", by="mage", saved=False)
+    view = fight.hit("5 fire", "ann")
+    assert [len(check.dice) for check in view.result.hits[0].hit.aftermath] == [dice]
+    assert not view["Ann"].effects
+
+
+@pytest.mark.parametrize(
+    ("spell", "more", "hits"),
+    [
+        ("ice knife", {"outcome": "hit"}, [2, 1]),
+        ("ice knife", {"outcome": "hit", "split": True}, [2, 1]),
+        ("magic missile", {}, [1, 2]),
+        ("magic missile", {"force": True}, [3, 3]),
+    ],
+)
+def test_a_spell_is_shared_among_its_targets_as_it_says(spell, more, hits):
+    fight = fight_of(NEW, Mira="wizard 5", Ann="ogre", Bob="ogre")
+    assert [len(one.hit.hits) for one in fight.hit(f"mira: {spell}", "ann", "bob", **more).result.hits] == hits
+
+
+def test_a_note_on_several_targets_is_said_once():
+    view = fight_of(NEW, Count="vampire", Ann="ogre", Bob="ogre").hit("count: bite", "ann", "bob")
+    assert sum("taken to qualify" in event for event in view.result.events) == 1
+
+
+def test_a_forecast_does_not_miss_the_mage_armor_that_an_ac_counts():
+    assert not any("Mage Armor" in note for note in hitmath.forecast(["wizard 5"], ["ogre"], fights=1).unread)

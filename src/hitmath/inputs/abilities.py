@@ -14,6 +14,8 @@ from hitmath.inputs.casting import action_in_place_of, cast_turn, slots_of, spel
 from hitmath.model.attack import Turn
 from hitmath.model.creature import Creature
 from hitmath.rules.editions import Ruleset
+from hitmath.rules.sheet import sheet_for
+from hitmath.rules.status import FRESH
 
 
 def repertoire(creature: Creature, rules: Ruleset) -> dict[str, Turn]:
@@ -69,7 +71,8 @@ def left_out(creature: Creature, rules: Ruleset) -> list[str]:
 
 def spells_left_out(creature: Creature, rules: Ruleset) -> list[str]:
     notes = unplayed(creature, rules.bestiary)
-    for spell in [spell for spell in known_spells(creature, rules) if spell.is_played]:
+    guard = sheet_for(rules, creature.defenses).guard(FRESH)  # It is immune to a spell that its numbers count.
+    for spell in [one for one in known_spells(creature, rules) if one.is_played and not guard.stops(one.name.lower())]:
         try:
             if why := _why_not(spell):
                 notes.append(f"{spell.name} {why}.")

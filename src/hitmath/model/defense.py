@@ -60,6 +60,8 @@ class Defense(Struct, frozen=True, cache_hash=True):
     """For a recovery: it works once between two long rests."""
     chance: tuple[int, int] | None = None
     """So many faces of a die with so many sides bring its effect."""
+    advantage: bool = False
+    """Its save has it."""
 
     def __str__(self) -> str:
         if self.kind in NOTES:
@@ -99,7 +101,7 @@ class Defense(Struct, frozen=True, cache_hash=True):
         amount = self.bonus if self.kind in BOOSTS else self.amount
         opening = self.kind if amount is None else f"{self.kind} {amount}"
         if self.save:
-            return f"{opening} {self.save}"
+            return f"{opening} {self.save}{' with advantage' if self.advantage else ''}"
         return f"{opening} ({self.cost})" if self.cost else opening
 
     def _test(self) -> str:

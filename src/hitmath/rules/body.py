@@ -87,6 +87,7 @@ class Hurt(Change, frozen=True):
 
     overflows: bool = False
     """Nonlethal damage past maximum hit points is lethal."""
+    least_maximum: int = 0
     is_all_harm = True
 
     def apply(self, creature: Creature, body: Body, harm: Harm) -> Body:
@@ -101,7 +102,7 @@ class Hurt(Change, frozen=True):
         return self.settled(creature, summed)
 
     def settled(self, creature: Creature, body: Body) -> Body:
-        most = over(maximum(creature, body))
+        most = self.least_maximum + over(maximum(creature, body), self.least_maximum)
         excess = over(body.nonlethal, most) if self.overflows else 0
         temp_hp = body.temp_hp - excess
         hp = at_most(body.hp - over(-temp_hp), most)
@@ -122,12 +123,15 @@ class Absorb(Change, frozen=True):
     """Takes up the healing that came with a hit."""
 
     wasted: bool = False
+    to_half: bool = False
+    """It stops at half of the maximum."""
 
     def apply(self, creature: Creature, body: Body, harm: Harm) -> Body:
         return replace(body if self.wasted else self.gain(creature, body), absorbed=0)
 
     def gain(self, creature: Creature, body: Body) -> Body:
-        return _healed(body, body.absorbed, maximum(creature, body))
+        most = maximum(creature, body)
+        return _healed(body, body.absorbed, most // 2 if self.to_half else most)
 
 
 class AbsorbAsTemporary(Absorb, frozen=True):

@@ -32,8 +32,9 @@ from hitmath.rules.sheet import Sheet
 from hitmath.rules.status import EMPTIED, Depth, Status, Use
 from hitmath.rules.wounds import Bloodied
 
-AT_ZERO = ("leaves 1 hp", "kills at 0")
-"""The flags of a line that change what happens at 0 hit points."""
+_SPARING = ("leaves 1 hp", "leaves 1 maximum")
+AT_ZERO = (*_SPARING, "kills at 0")
+"""The flags of a line that change what happens at 0 hit points, or at a maximum of 0."""
 DEATH_SAVES = 3
 MASSIVE_DAMAGE = 50
 AVERAGE_CONSTITUTION = 10
@@ -222,7 +223,8 @@ def take(
     if overflows and scene.holds(who, _NONLETHAL):
         scene.assume(NO_MAXIMUM.format("nonlethal damage never turns lethal"), who, "max_hp")
     was_up = was.depth not in EMPTIED
-    status = replace(was, depth=scene.change(who, Hurt(overflows), way.depths))
+    hurt = Hurt(overflows, least_maximum=0 if flags.isdisjoint(_SPARING) else 1)
+    status = replace(was, depth=scene.change(who, hurt, way.depths))
     if status.stable and scene.holds(who, AtLeast(1, lethal=True)):
         status = replace(status, stable=False)
     if was_up and status.depth in EMPTIED and status.depth != "drained":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hitmath.model.attack import GAINS, MOVES, Attack, Damage, Part
+from hitmath.model.attack import GAINS, MOVES, TO_HALF, Attack, Damage, Part
 from hitmath.model.defense import Defense
 from hitmath.model.dice import add
 from hitmath.model.effect import Effect, Save
@@ -135,7 +135,7 @@ def land(scene: Scene, strike: Strike, dealt: Dealt) -> None:
     owed = dying.take(scene, who, strike.landing.outcome == "crit", dealt.radiant, strike.line.flags, spares)
     if dealt.heals and scene.has_hit_points(who):
         gains = {damage.when for damage in strike.line.damage}
-        change = AbsorbAsTemporary() if "temp hp" in gains else Absorb()
+        change = AbsorbAsTemporary() if "temp hp" in gains else Absorb(to_half=TO_HALF in strike.line.flags)
         dying.heal(scene, who, change, stabilizes="temp hp" not in gains, cures="heal" in gains)
     if scene.statuses[who].effects:
         _shake(scene, strike)
@@ -170,15 +170,19 @@ def _shake(scene: Scene, strike: Strike) -> None:
         end(scene, who, lambda effect: effect.fragile)
     end_with_temporary(scene, who)
     for effect in scene.statuses[who].effects:
-        save = _save_when_hurt(scene, effect, strike.by)
-        if save and scene.holds(who, dying.DAMAGED) and checks.saves(scene, who, *checks.save_to_end(effect, save)):
-            end(scene, who, effect.__eq__)
+        way_out = _way_out(scene, effect, strike.by)
+        if way_out and way_out.save and scene.holds(who, dying.DAMAGED):
+            save, flags, is_magic, name = checks.save_to_end(effect, way_out.save)
+            flags = (*flags, "save advantage") if way_out.advantage else flags
+            if checks.saves(scene, who, save, flags, is_magic, name):
+                end(scene, who, effect.__eq__)
 
 
-def _save_when_hurt(scene: Scene, effect: Lasting, attacker: int) -> Save | None:
+def _way_out(scene: Scene, effect: Lasting, attacker: int) -> Defense | None:
+    """The save that this attacker's damage calls for."""
     if effect.jolted and effect.by != attacker:
-        return effect.save
-    return next((one.save for one in effects.granted(scene.rules, effect, SAVES_WHEN_HURT)), None)
+        return Defense(SAVES_WHEN_HURT, save=effect.save)
+    return next(iter(effects.granted(scene.rules, effect, SAVES_WHEN_HURT)), None)
 
 
 def _bring(scene: Scene, strike: Strike, effect: Effect, lasting: Lasting, spares: bool) -> None:

@@ -193,7 +193,7 @@ OF_SUBCLASS = {
     ),
     "cleric": (
         _F("Disciple of Life", 1, 3),
-        _F("Preserve Life", 2, 3, "It goes to one creature, and does not stop at half its hit points."),
+        _F("Preserve Life", 2, 3, "It goes to one creature."),
         _F("Blessed Healer", 6, 6),
         _F("Divine Strike", 8, 0),
         _F("Supreme Healing", 17, 17),

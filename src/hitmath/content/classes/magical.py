@@ -42,7 +42,7 @@ def cleric(hero: Hero, level: int, has: Features, _: Arm) -> None:
         actions["Divine Spark (mend)"] = f"heal {8 * dice + wisdom if 'Supreme Healing' in has else amount}, {cost}"
     if "Preserve Life" in has:
         barred = "" if hero.revised else "not against undead and construct"
-        actions["Preserve Life"] = clauses(f"heal {5 * level}", barred, cost)
+        actions["Preserve Life"] = clauses(f"heal {5 * level}", "to half", "up to 1 target", barred, cost)
 
 
 def druid(hero: Hero, level: int, has: Features, _: Arm) -> None:

@@ -6,7 +6,7 @@ from math import inf
 
 from msgspec import Struct
 
-from hitmath.model.attack import Turn
+from hitmath.model.attack import TO_HALF, Turn
 from hitmath.rules import marks, sides, spending
 from hitmath.run.forecast.aims import LAST_RESORT, PREFERRED, Aim, Aims, First, Tactic
 from hitmath.run.forecast.arrays import Memo
@@ -19,6 +19,8 @@ from hitmath.run.forecast.worth import Appraiser, unconditional
 
 _HEALING = 0.5
 """A hit point that is given, against one that is taken."""
+_UP_TO_HALF = 0.4
+"""What is left of healing that stops at half, for a friend who still stands."""
 _RESCUE = 2.5
 """Raising a fallen friend is worth so many of its turns."""
 _ASIDE = 0.6
@@ -98,6 +100,8 @@ class Policy:
     def _mending(self, card: Card, kind: Kind, rescues: bool) -> float:
         appraiser, friend = self.appraiser, self.appraiser.crowd[kind.side]
         gain = min(appraiser.gain(card.turn), (friend.creature.max_hp or 0) / 2)
+        if not rescues and TO_HALF in card.turn.attacks[0].flags:
+            gain *= _UP_TO_HALF
         worth = _HEALING * gain * (1 + 0.5 * (min(card.targets, 3) - 1))
         if rescues:
             return worth + _RESCUE * max(appraiser.threat(one, appraiser.start(one)) for one in (friend, kind))

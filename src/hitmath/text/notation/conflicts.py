@@ -2,7 +2,7 @@
 
 import re
 
-from hitmath.model.attack import GAINS, INSTEAD, JOINED, ROLLED, Attack
+from hitmath.model.attack import GAINS, INSTEAD, JOINED, ROLLED, TO_HALF, Attack
 from hitmath.model.effect import Effect, Save
 
 ADVANTAGES = ("advantage", "disadvantage", "triple advantage")
@@ -105,6 +105,8 @@ def _problem_with_flags(attack: Attack) -> str:
         return 'A line that says "self" has no attack roll, and is not also for an ally.'
     if "revives" in flags and all(damage.when != "heal" for damage in attack.damage):
         return '"revives" needs the hit points that come back, such as: heal 1.'
+    if TO_HALF in flags and all(damage.when != "heal" for damage in attack.damage):
+        return f'"{TO_HALF}" needs the healing that it stops, such as: heal 25.'
     if "regain drained" in flags and not any(effect.drains for effect in attack.effects):
         return '"regain drained" needs a drain, such as: always drain necrotic.'
     return ""

@@ -56,7 +56,8 @@ def read_modifier(scan: Scanner) -> Defense | None:
     if kind in ("ward", SAVES_WHEN_HURT, "regurgitated at"):
         amount = scan.number("an amount of damage", 1) if kind == "regurgitated at" else None
         scan.expect("dc", "Its save comes next, such as DC 13 wis.")
-        return Defense(kind, amount, save=read_save(scan))
+        save = read_save(scan)
+        return Defense(kind, amount, save=save, advantage=kind == SAVES_WHEN_HURT and scan.accept("with advantage"))
     if kind in ("save advantage against", "becomes"):
         return Defense(kind, conditions=_conditions(scan))
     if kind == "ac at least":
@@ -73,10 +74,10 @@ def read_modifier(scan: Scanner) -> Defense | None:
         scan.accept("%")
         return Defense(kind, amount)
     if kind in _WITH_DAMAGE:
-        save = read_save(scan) if scan.accept("dc") else None
-        if save and kind not in _UNQUALIFIED:
+        against = read_save(scan) if scan.accept("dc") else None
+        if against and kind not in _UNQUALIFIED:
             raise scan.expected("damage with no save")
-        return Defense(kind, damage=read_damage(scan), save=save, needs=_needs(scan, kind))
+        return Defense(kind, damage=read_damage(scan), save=against, needs=_needs(scan, kind))
     return Defense(kind, abilities=_abilities(scan, kind), needs=_needs(scan, kind)) if kind else None
 
 
