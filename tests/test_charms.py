@@ -54,3 +54,31 @@ def test_harm_gives_a_new_save_against_a_charm_and_time_does_not(rules, monster,
     fight.hit(charm, "ann", saved=False)
     assert "charmed" in fight.do("next", to="fay")["Ann"].states
     assert "charmed" not in fight.hit("1 fire", "ann", by="fay")["Ann"].states
+
+
+@pytest.mark.parametrize(
+    ("rules", "monster", "action"),
+    [(OLD, "aboleth", "enslave"), (OLD, "dryad", "fey charm"), (OLD, "vampire", "charm"), (NEW, "aboleth", "dominate")],
+)
+def test_a_charm_ends_with_its_charmer(rules, monster, action):
+    fight = fight_of(rules, Beast=monster, Ann=ANN)
+    assert "charmed" in fight.hit(action, "ann", saved=False)["Ann"].states
+    assert not fight.hit("999 force, magic", "beast")["Ann"].states
+
+
+@pytest.mark.parametrize(
+    ("monster", "action", "state"), [("succubus", "charm", "charmed"), ("crocodile", "bite", "restrained")]
+)
+def test_what_holds_one_at_a_time_lets_the_last_go(monster, action, state):
+    fight = fight_of(OLD, Beast=monster, Ann=ANN, Bob=ANN)
+    ruling = {"saved": False} if state == "charmed" else {"outcome": "hit"}
+    for name in ("Ann", "Bob", "Bob", "Ann"):
+        view = fight.hit(action, name, **ruling)
+        assert [one.name for one in view.combatants if state in one.states] == [name]
+
+
+def test_a_forecast_holds_one_at_a_time():
+    beast = {"ac": 1, "hp": 10, "initiative": 99, "actions": {"hold": "always stunned (one at a time)"}}
+    heroes = ANN | {"name": "Ann", "count": 2, "actions": {"poke": "1 acid"}}
+    found = hitmath.forecast([heroes], [beast], fights=20, seed=1)
+    assert (found.win, found.mean_rounds) == (1, 10)

@@ -73,7 +73,7 @@ def test_a_legendary_spell_is_a_way_of_its_own_to_cast_it():
             "actions",
             "The newt makes one bite attack against a toad it is grappling. While swallowed, the toad is blinded and "
             "takes 3 (1d6) acid damage at the start of each of the newt's turns.",
-            f"{BITTEN}, needs grappled, always swallowed {{blinded; ongoing 1d6 acid}} (until you drop)",
+            f"{BITTEN}, needs grappled, always swallowed {{blinded; ongoing 1d6 acid on your turn}} (until you drop)",
         ),
     ],
 )

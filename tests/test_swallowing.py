@@ -30,7 +30,7 @@ def test_swallowing_ends_the_grapple(rules, monster, grab, swallow):
     assert "grappled" in fight.hit(grab, "ann", outcome="hit")["Ann"].states
     ruling = {"saved": False} if rules == NEW else {"outcome": "hit"}
     fight.hit(swallow, "ann", **ruling)
-    assert on_ann(fight.hit(grab, "ann", outcome="hit")) == {"swallowed"}
+    assert on_ann(fight.hit(grab, "ann", outcome="hit", force=True)) == {"swallowed"}
 
 
 def test_a_save_against_swallowing_leaves_the_grapple():
@@ -129,3 +129,65 @@ def test_a_forecast_regurgitates_as_often_as_the_dice_say(poke, chance):
     beast = {"ac": 10, "hp": 9000, "saves": {"con": 0}, "initiative": 99, "actions": {"gulp": gulp}}
     found = hitmath.forecast([PREY | {"actions": {"poke": poke}}], [beast], fights=4000, seed=1)
     assert found.combatants[0].taken == pytest.approx(2 - chance, abs=0.03 if chance else 0)
+
+
+def behir_with_ann_inside():
+    fight = fight_of(OLD, Behir="behir", Ann=PREY, Bob=PREY)
+    fight.hit("constrict", "ann", outcome="hit")
+    fight.hit("swallow", "ann", outcome="hit")
+    return fight
+
+
+def test_acid_comes_on_the_swallowers_turn():
+    fight = behir_with_ann_inside()
+    hp = [fight.show()["Ann"].hp, *[fight.next()["Ann"].hp for _ in range(3)]]
+    assert hp[0] == hp[1] == hp[2] > hp[3]
+
+
+def test_odds_and_forecasts_deal_it_then_too():
+    gulp = "always swallowed {ongoing 7 acid on your turn} (until you drop)"
+    assert hitmath.odds(f"1 force, {gulp}", PREY, rounds=3).by_round == {1: 1, 2: 7, 3: 7}
+    assert hitmath.odds(f"1 force, {gulp}", {"hp": 8}, rounds=2).killed_by == {1: 0, 2: 1}
+    beast = {"ac": 1, "hp": 3, "initiative": 99, "actions": {"gulp": f"1 force, {gulp}"}}
+    ann = PREY | {"name": "Ann", "actions": {"poke": "1 acid"}}
+    assert hitmath.forecast([ann], [beast], fights=5, seed=1).combatants[0].taken == 1 + 7 + 7
+
+
+@pytest.mark.parametrize(("attack", "by"), [("bite", "behir"), ("8 fire", "bob"), ("heal 5", "bob")])
+def test_nobody_reaches_the_swallowed(attack, by):
+    fight = behir_with_ann_inside()
+    with pytest.raises(HitmathError, match="cannot reach one who is swallowed"):
+        fight.hit(attack, "ann", by=by)
+    assert fight.hit(attack, "ann", by=by, force=True).result.hits
+
+
+def test_a_party_cannot_hit_what_one_of_it_has_swallowed():
+    assert hitmath.odds(["1 acid, always swallowed", "5 fire"], PREY).mean == 1
+
+
+def test_an_area_passes_over_the_swallowed():
+    hits = behir_with_ann_inside().hit("8 fire", "ann", "behir", by="bob").result.hits
+    assert [one.name for one in hits] == ["Behir"]
+
+
+def test_a_full_swallower_swallows_no_other():
+    fight = behir_with_ann_inside()
+    fight.hit("constrict", "bob", outcome="hit")
+    with pytest.raises(HitmathError, match="full stomach"):
+        fight.hit("swallow", "bob", outcome="hit")
+
+
+@pytest.mark.parametrize("monster", ["giant toad", "giant frog"])
+def test_a_2024_toad_does_not_bite_with_its_mouth_full(monster):
+    fight = fight_of(NEW, Toad=monster, Ann=PREY, Bob=PREY)
+    fight.hit("bite", "ann", outcome="hit")
+    fight.hit("swallow", "ann")
+    with pytest.raises(HitmathError, match="full stomach"):
+        fight.hit("bite", "bob")
+
+
+@pytest.mark.parametrize("room", [1, 2, 3])
+def test_a_forecast_swallows_as_many_as_there_is_room_for(room):
+    beast = {"ac": 50, "hp": 99, "actions": {"gulp": f"1 acid, {GULP}, room for {room}"}}
+    prey = PREY | {"name": "Ann", "count": 4, "actions": {"poke": "1 acid, 1 use"}}
+    assert hitmath.forecast([prey], [beast], fights=5, seed=1).combatants[-1].dealt == room

@@ -141,12 +141,13 @@ def _permission(
 def _kept_from(table: FightTable, deed: Deed, who: int, targets: list[Combatant]) -> list[str]:
     """For each line and target, why its maker cannot aim the one at the other, if it cannot."""
     aimed = [attack for attack in deed.turn.attacks if "self" not in attack.flags] or deed.turn.attacks
-    status = table.statuses[who]
-    return [hindrances.why_kept_from(table.rules, status, who, attack, one.id) for attack in aimed for one in targets]
+    return [hindrances.why_not_at(table, who, attack, one.id) for attack in aimed for one in targets]
 
 
 def _why_spent(table: FightTable, deed: Deed, who: int) -> str:
     cost = deed.lines[0].attack.cost
+    if spending.is_full(table, who, deed.lines[0].attack):
+        return f"{table[who].name} cannot do that with a full stomach."
     if not cost or spending.can_pay(table, who, cost):
         used = listed([line.name for line in deed.lines if line.name])
         back = "has not recharged" if any(line.attack.recharge for line in deed.lines) else "has no uses left"

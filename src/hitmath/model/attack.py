@@ -201,6 +201,8 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
     """Its target must have one of these states. Whoever opens a turn with it has judged that it does."""
     hits_if: tuple[str, ...] = ()
     """It hits with no roll, if its target has one of these states."""
+    room: int | None = None
+    """It cannot be made while its maker has so many swallowed or engulfed."""
 
     @staticmethod
     def parse(text: str, dialect: str | None = None, words: Vocabulary = STANDARD) -> "Attack":
@@ -295,6 +297,7 @@ class Attack(Struct, frozen=True, cache_hash=True, gc=False):
             self.boost,
             self.uses and write_uses(self.uses),
             self.recharge and f"recharge {self.recharge}",
+            self.room and f"room for {self.room}",
             self.cost,
             self.ends and f"ends {' and '.join(self.ends)}",
             "" if self.dispel is None else _words(f"dispels {self.dispel:+}", f"DC {dc}" if dc else ""),

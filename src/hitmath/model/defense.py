@@ -62,6 +62,8 @@ class Defense(Struct, frozen=True, cache_hash=True):
     """So many faces of a die with so many sides bring its effect."""
     advantage: bool = False
     """Its save has it."""
+    on_your_turn: bool = False
+    """Its ongoing damage comes on the turns of whoever brought the effect."""
 
     def __str__(self) -> str:
         if self.kind in NOTES:
@@ -94,7 +96,8 @@ class Defense(Struct, frozen=True, cache_hash=True):
         if self.bonus is not None and self.kind not in BOOSTS:
             return f"+{self.bonus} {self.kind}".replace("+-", "-")
         if self.damage:
-            return " ".join(filter(None, (self.kind, str(self.save or ""), write_parts(self.damage))))
+            when = "on your turn" if self.on_your_turn else ""
+            return " ".join(filter(None, (self.kind, str(self.save or ""), write_parts(self.damage), when)))
         if self.effect:
             price = self.cost or (self.amount and f"{self.amount} uses")
             return " ".join(filter(None, (self.kind, self._test(), str(self.effect), f"({price})" if price else "")))

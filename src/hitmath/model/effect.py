@@ -46,6 +46,10 @@ class Duration(Struct, frozen=True):
     """The save that ends it has disadvantage."""
     jolted: bool = False
     """That save is also made whenever anyone but the attacker damages the target."""
+    tethered: bool = False
+    """It ends when the attacker has no hit points left."""
+    sole: bool = False
+    """It ends when the attacker brings such an effect on another."""
 
     def __str__(self) -> str:
         limits = []
@@ -55,6 +59,10 @@ class Duration(Struct, frozen=True):
             limits.append("one roll")
         if self.gripped:
             limits.append("until you drop")
+        if self.tethered:
+            limits.append("until you fall")
+        if self.sole:
+            limits.append("one at a time")
         if self.fragile:
             limits.append("until hurt")
         if self.peaceful:

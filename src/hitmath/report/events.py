@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hitmath.errors import listed
 from hitmath.rules.body import Body
-from hitmath.rules.conditions import EXHAUSTION, HELD_FAST, INSIDE, is_adjective
+from hitmath.rules.conditions import EXHAUSTION, HELD_FAST, is_adjective
 from hitmath.rules.editions import Ruleset
 from hitmath.rules.effects import VEX
 from hitmath.rules.scene import Event
@@ -22,6 +22,7 @@ _SENTENCES = {
     "leeches": "{who} regains hit points in turn.",
     "barred": "{who} gains nothing: it has {name}.",
     "spent": "{name} is spent, and is left out.",
+    "full": "{who} has no room for another, so {name} is left out.",
     "stays": "One source of {name} ends on {who}, and another goes on.",
 }
 
@@ -50,8 +51,8 @@ def ending(effect: Lasting, names: Mapping[int, str]) -> str:
     limits = []
     if effect.held:
         limits.append(f"while {names.get(effect.by or 0, 'its caster')} concentrates")
-    if effect.gripped and effect.name in INSIDE:
-        limits.append(f"until {names.get(effect.by or 0, 'its captor')} drops")
+    if effect.is_inside or effect.tethered:
+        limits.append(f"until {names.get(effect.by or 0, 'its source' if effect.tethered else 'its captor')} drops")
     elif effect.gripped:
         holds = any(state in f"{effect.name} {effect.grants}" for state in HELD_FAST)
         whose = names.get(effect.by or 0, "its captor" if holds else "its source")

@@ -20,7 +20,6 @@ from hitmath.rules.conditions import (
     GRAPPLED,
     HELD_FAST,
     INCAPACITATED,
-    INSIDE,
     PRONE,
     RAGING,
     SWALLOWED,
@@ -77,6 +76,8 @@ def lasting(
         buoyed=lasts.buoyed,
         curable=lasts.curable,
         jolted=lasts.jolted,
+        tethered=lasts.tethered,
+        sole=lasts.sole,
     )
 
 
@@ -92,6 +93,8 @@ def begin(scene: Scene, who: int, new: Lasting) -> None:
     if status.dead or (new.held and caster in scene.statuses and CONCENTRATING not in scene.guard(caster).states):
         return
     if new.gripped and new.by in scene.statuses and not scene.can_act(new.by or who):
+        return
+    if new.tethered and new.by in scene.statuses and scene.statuses[new.by or who].has_fallen:
         return
     if guard.stops(new.name):
         scene.tell(Event("immune", who, new.name))
@@ -350,6 +353,25 @@ def spread(scene: Scene, news: News) -> None:
     scene.passes_on(news)
 
 
+def move_on(scene: Scene, who: int, to: int) -> None:
+    """What it keeps on only one at a time ends on all but this one."""
+    news = News("moves on", who)
+    for other in [other for other in scene.statuses if other != to]:
+        reach(scene, news, other)
+    scene.passes_on(news)
+
+
+def heard_from(rules: Ruleset, effect: Lasting, kind: NewsKind) -> list[int]:
+    """All whose news of this kind does anything to it."""
+    hurts = kind == "turn starts" and hurts_on_their_turn(rules, effect)
+    return [who for who in (waits_on(rules, effect, kind), effect.by if hurts else None) if who is not None]
+
+
+def hurts_on_their_turn(rules: Ruleset, effect: Lasting) -> bool:
+    """Whether it deals damage on the turns of whoever brought it."""
+    return any(one.on_your_turn for one in granted(rules, effect, "ongoing"))
+
+
 def waits_on(rules: Ruleset, effect: Lasting, kind: NewsKind) -> int | None:
     """Whose news of this kind it answers, if anyone's."""
     if kind == "turn starts":
@@ -357,10 +379,11 @@ def waits_on(rules: Ruleset, effect: Lasting, kind: NewsKind) -> int | None:
     if kind == "turn ends":
         return effect.clock if effect.turns == 0 else None
     if kind == "falls":
-        is_inside = effect.gripped and effect.name in INSIDE
-        return effect.by if is_inside or grants(rules, effect, "shares damage") else None
+        return effect.by if effect.tethered or effect.is_inside or grants(rules, effect, "shares damage") else None
+    if kind == "moves on":
+        return effect.by if effect.sole else None
     if kind == "lets go":
-        return effect.by if effect.gripped and effect.name not in INSIDE else None
+        return effect.by if effect.gripped and not effect.is_inside else None
     if kind == "regurgitates":
         return effect.by if grants(rules, effect, "regurgitated at") else None
     return effect.by if effect.held else None

@@ -76,9 +76,18 @@ def _claims(scene: Scene, who: int, attack: Attack) -> list[str]:
 
 
 def can_aim_at(scene: Scene, who: int, attack: Attack, victim: int) -> bool:
-    if why := why_kept_from(scene.rules, scene.statuses[who], who, attack, victim):
+    if why := why_not_at(scene, who, attack, victim):
         scene.assume(f"A target is passed over: the attacker {why}.")
     return not why
+
+
+def why_not_at(scene: Scene, who: int, attack: Attack, victim: int) -> str:
+    """What of either keeps it from aiming at the target, if anything does."""
+    is_swallowed = any(one.name == SWALLOWED and one.by not in (None, NOBODY) for one in scene.statuses[victim].effects)
+    is_outside = victim != who and "self" not in attack.flags and SWALLOWED not in attack.ends
+    if is_swallowed and is_outside and not scene.stands_for_many(victim):
+        return "cannot reach one who is swallowed"
+    return why_kept_from(scene.rules, scene.statuses[who], who, attack, victim)
 
 
 def why_kept_from(rules: Ruleset, status: Status, who: int, attack: Attack, victim: int) -> str:

@@ -53,7 +53,7 @@ def lines_of(turn: Turn, names: Sequence[str] = (), one_of: int = 1) -> list[Lin
     seen: dict[str, int] = {}
     for place, attack in enumerate(turn.attacks):
         name = ""
-        if attack.uses or attack.recharge or attack.cost:
+        if attack.uses or attack.recharge or attack.cost or attack.room:
             name = _numbered(names[place] if names else str(attack), seen)
             if SHARING in attack.flags and sketches:
                 name = sketches[-1].name or name

@@ -19,6 +19,7 @@ from hitmath.rules.conditions import (
     DEAD,
     FALLEN,
     HELD_FAST,
+    SWALLOWED,
     UNCONSCIOUS,
     ZERO_HP,
     exhaustion_level,
@@ -68,7 +69,7 @@ def shows(rules: Ruleset, effect: Effect, named: set[str]) -> bool:
     guard = guard_from(rules, [effect])
     enders = [name for condition in rules.conditions.values() for name in condition.ended_by]
     enders += [name for name, condition in rules.conditions.items() if condition.only_worst]
-    is_asked_about = not guard.states.isdisjoint((*named, *enders, *HELD_FAST, ANTIMAGIC))
+    is_asked_about = not guard.states.isdisjoint((*named, *enders, *HELD_FAST, ANTIMAGIC, SWALLOWED))
     if is_asked_about or exhaustion_level(effect.name) or effect.deepens:
         return True
     unseen = _PRIVATE if _runs_its_course(effect.lasts) and not effect.stacks else _HARMLESS

@@ -24,7 +24,9 @@ from hitmath.rules.status import Depth, Lasting, Status, Use
 TrialKind: TypeAlias = Literal[
     "concentration", "undead-fortitude", "relentless-rage", "massive-damage", "death-save", "stabilize"
 ]
-NewsKind: TypeAlias = Literal["turn starts", "turn ends", "stops concentrating", "lets go", "falls", "regurgitates"]
+NewsKind: TypeAlias = Literal[
+    "turn starts", "turn ends", "stops concentrating", "lets go", "falls", "regurgitates", "moves on"
+]
 EventKind: TypeAlias = Literal[
     "begins",
     "ends",
@@ -35,6 +37,7 @@ EventKind: TypeAlias = Literal[
     "no regeneration",
     "dies",
     "spent",
+    "full",
     "barred",
     "leeches",
     "spoils",
@@ -216,6 +219,10 @@ class Scene:
         """False for a target that never drops."""
         return True
 
+    def stands_for_many(self, who: int) -> bool:
+        """Whether an attack that cannot reach it would go to another like it."""
+        return False
+
     def can_regain(self, attacker: int) -> bool:
         """Whether the runner can give an attacker hit points by the damage that it deals."""
         return self.has_hit_points(attacker)
@@ -241,6 +248,11 @@ class Scene:
         """Whether it concentrates on an effect on anyone else who has not dropped."""
         standing = [status for other, status in self.statuses.items() if other != who and not status.has_fallen]
         return any(effect.held and effect.by == who for status in standing for effect in status.effects)
+
+    def has_inside(self, who: int, count: int) -> bool:
+        """Whether it has swallowed or engulfed at least so many."""
+        held = [any(one.is_inside and one.by == who for one in status.effects) for status in self.statuses.values()]
+        return sum(held) >= count
 
     def aims_at(self, victim: int) -> Told:
         """An attack on this creature begins. What has the table settled about it?"""

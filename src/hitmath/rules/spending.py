@@ -59,7 +59,11 @@ def is_spent(scene: Scene, who: int, line: Line) -> bool:
         return False
     used_up = attack.uses is not None and scene.has_spent(who, line.name, attack.uses)
     waiting = attack.recharge is not None and scene.statuses[who].used(_recharge_name(line)) > 0
-    return used_up or waiting or not can_pay(scene, who, attack.cost)
+    return used_up or waiting or not can_pay(scene, who, attack.cost) or is_full(scene, who, attack)
+
+
+def is_full(scene: Scene, who: int, attack: Attack) -> bool:
+    return attack.room is not None and scene.has_inside(who, attack.room)
 
 
 def all_spent(scene: Scene, who: int, lines: Sequence[Line]) -> bool:

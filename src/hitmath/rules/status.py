@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from hitmath import limits
 from hitmath.model.effect import Save
+from hitmath.rules.conditions import INSIDE
 
 Life: TypeAlias = Literal["up", "staggered", "unconscious", "disabled", "dying", "stable", "dead"]
 Depth: TypeAlias = Literal["up", "staggered", "knocked out", "disabled", "senseless", "down", "past", "drained"]
@@ -59,11 +60,20 @@ class Lasting(_Value, frozen=True):
     """It ends when its bearer is healed."""
     jolted: bool = False
     """Its save is also made when anyone but whoever brought it damages its bearer."""
+    tethered: bool = False
+    """It ends when whoever brought it has no hit points left."""
+    sole: bool = False
+    """It ends when whoever brought it brings such an effect on another."""
 
     @property
     def is_plain(self) -> bool:
         """Whether it is only a name, with nothing to end it."""
         return self == Lasting(self.name)
+
+    @property
+    def is_inside(self) -> bool:
+        """Whether whoever brought it has swallowed or engulfed its bearer."""
+        return self.gripped and self.name in INSIDE
 
 
 class Use(_Value, frozen=True):

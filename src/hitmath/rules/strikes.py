@@ -197,6 +197,8 @@ def _bring(scene: Scene, strike: Strike, effect: Effect, lasting: Lasting, spare
     elif MOVES in strike.line.flags:
         begin(scene, who, marks.as_kept(scene, strike.by, lasting))
     else:
+        if lasting.sole:
+            effects.move_on(scene, strike.by, who)
         pile_on(scene, who, lasting, effect.stacks)
 
 

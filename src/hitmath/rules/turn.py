@@ -39,14 +39,32 @@ class Start(Phase, frozen=True):
             if status.this_turn:
                 scene.update(anyone, this_turn=())
         swallowing.start_counting(scene)
+        for bearer in list(scene.statuses):
+            _hurt_by_a_turn(scene, who, bearer)
         effects.spread(scene, News("turn starts", who))
         if not scene.statuses[who].dead:
             regain_reaction(scene, who)
             waits = any(one.kind == "each turn" for one, _ in scene.guard(who).off)
             for one in (wounds.guard_of(scene, who) if waits else scene.guard(who)).all("each turn"):
                 _risk(scene, who, one)
-            scene.due += tuple([due_from(one, who, _ONGOING) for one in scene.guard(who).all("ongoing")])
+            own = [one for one in scene.guard(who).all("ongoing") if not (one.on_your_turn and one.granted)]
+            scene.due += tuple([due_from(one, who, _ONGOING) for one in own])
         return []
+
+
+def hear(scene: Scene, news: News, who: int) -> None:
+    """All that news does to one who was not in its scene."""
+    if news.kind == "turn starts":
+        _hurt_by_a_turn(scene, news.of, who)
+    effects.reach(scene, news, who)
+
+
+def _hurt_by_a_turn(scene: Scene, starting: int, who: int) -> None:
+    """The damage that one creature takes as the turn of another starts, even from an effect that then ends."""
+    for effect in scene.statuses[who].effects:
+        if (effect.by or who) == starting and effects.hurts_on_their_turn(scene.rules, effect):
+            ongoing = _granted(scene, who, effect, "ongoing")
+            scene.due += tuple([due_from(one, who, _ONGOING) for one in ongoing if one.on_your_turn])
 
 
 class Recover(Phase, frozen=True):
@@ -112,7 +130,7 @@ class _Acting(Phase, frozen=True):
         if self.is_hindered(scene) and hindrances.is_too_slow(scene, self.who, self.line.attack):
             return ()
         victims: Sequence[int] = self.victims
-        if scene.statuses[self.who].effects and self.known and not self.forced:
+        if self.known and not self.forced:
             victims = [one for one in victims if hindrances.can_aim_at(scene, self.who, self.line.attack, one)]
         return targets.of(scene, self.who, self.line, victims, weighed)
 
@@ -141,7 +159,7 @@ class Open(_Acting, frozen=True):
         elif made and self._is_in_force(scene) and (line.prepares or not scene.renews(who)):
             made = False
         elif made and spending.is_spent(scene, who, line) and not self.free:
-            scene.tell(Event("spent", who, line.name))
+            scene.tell(Event("full" if spending.is_full(scene, who, line.attack) else "spent", who, line.name))
             # One attack of a Multiattack that stands in for another may have uses of its own.
             made, unpaid = False, bool(line.attack.cost) or flags.isdisjoint(("otherwise", "likewise"))
         elif made:

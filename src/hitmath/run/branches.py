@@ -39,6 +39,8 @@ class Cast(Struct, frozen=True, cache_hash=True):
     """Those whose hit points are followed."""
     drains: bool = True
     """Whether anything could lower the target's maximum."""
+    is_a_crowd: bool = False
+    """Whether the target stands for many."""
 
 
 cast_of = lru_cache(maxsize=4096)(Cast)
@@ -85,7 +87,7 @@ class Path(Struct, frozen=True, eq=False):
 def for_aiming(cast: Cast) -> Cast:
     """The cast as a swing sees it. Most targets then look alike."""
     mortal = (TARGET,) if TARGET in cast.mortal and outlook.heeds_its_wounds(cast.target.guard(FRESH)) else ()
-    return cast_of(cast.who, cast.sheet, outlook.for_aiming(cast.target), cast.choices, mortal)
+    return cast_of(cast.who, cast.sheet, outlook.for_aiming(cast.target), cast.choices, mortal, True, cast.is_a_crowd)
 
 
 @lru_cache(maxsize=16_384)
@@ -179,6 +181,9 @@ class _Rehearsal(Scene):
 
     def has_hit_points(self, who: int) -> bool:
         return who in self.cast.mortal
+
+    def stands_for_many(self, who: int) -> bool:
+        return self.cast.is_a_crowd
 
     def can_regain(self, attacker: int) -> bool:
         if self.has_hit_points(attacker):

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 from msgspec.structs import replace
 
-from hitmath.rules import effects
+from hitmath.rules import turn
 from hitmath.rules.scene import Due, News, NewsKind
 from hitmath.run.forecast.arrays import Array, groups
 from hitmath.run.forecast.forest import CHORES, MOST_LEAVES, Forest
@@ -156,4 +156,5 @@ def _deal_due(due: Due, scene: Rehearsal) -> None:
 
 
 def _tell_bystander(kind: NewsKind, scene: Rehearsal) -> None:
-    effects.reach(scene, News(kind, scene.actor), scene.victim)
+    turn.hear(scene, News(kind, scene.actor), scene.victim)
+    scene.deal_due()

@@ -54,6 +54,16 @@ class HoldsAnother(Question, frozen=True):
         return (held & ~state.tokens.fallen.array[tokens]).any(1)
 
 
+class HasInside(Question, frozen=True):
+    """Whether it has swallowed or engulfed at least so many."""
+
+    count: int
+
+    def answers(self, asked: Asked) -> Any:
+        holders = asked.state.tokens.holder.array[asked.state.rows(asked.state.token)[asked.lanes]]
+        return (holders == asked.who[:, None]).sum(1) >= self.count
+
+
 class Total(Question, frozen=True):
     """The damage of the hit that is landing, less the least that it could be."""
 

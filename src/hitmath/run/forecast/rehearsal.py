@@ -12,7 +12,7 @@ from hitmath.rules.body import DEPTHS, NO_HARM, Body, Change
 from hitmath.rules.scene import Due, Event, Fact, News, NewsKind, Roll, Scene
 from hitmath.rules.status import FRESH, Depth, Status, Use
 from hitmath.rules.strikes import Strike, land
-from hitmath.run.forecast.questions import AddsUp, Applies, Holds, HoldsAnother, Question, Rolls, Total
+from hitmath.run.forecast.questions import AddsUp, Applies, HasInside, Holds, HoldsAnother, Question, Rolls, Total
 from hitmath.run.forecast.roster import Kind
 from hitmath.run.forecast.trees import DAMAGE, LEAF, QUESTION, ROLL, SPENT, THE_ACTOR, THE_TARGET, Draw, Trees
 
@@ -226,6 +226,9 @@ class Rehearsal(Scene):
 
     def holds_another(self, who: int) -> bool:
         return bool(self.ask(HoldsAnother(), who, likeliest=True))
+
+    def has_inside(self, who: int, count: int) -> bool:
+        return bool(self.ask(HasInside(count), who))
 
     def has_spent(self, who: int, name: str, count: int = 1) -> bool:
         """A lane's counters are as the rule found them, so what it has spent since is taken off."""

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from hitmath.errors import LimitError
-from hitmath.rules.effects import is_bound, waits_on
+from hitmath.rules.effects import heard_from, is_bound
 from hitmath.rules.scene import NewsKind
 from hitmath.rules.sides import Look, as_itself, as_target, look_of, only_hurts_later
 from hitmath.rules.status import Lasting, Status
@@ -45,6 +45,8 @@ class Tokens:
         self.covered = Column(bool)
         """Nobody else can reach it."""
         self.stone = Column(bool)
+        self.holder = Column()
+        """Whom it is inside, or 0."""
         self.footing, self._footings = Column(np.int8), Numbered[object]()
         """It is the same for two tokens of a kind that count alike for their side."""
         self.bound, self.any_bound = Column(bool), False
@@ -98,6 +100,7 @@ class Tokens:
         self.dead.append(look.dead)
         self.covered.append(look.has_total_cover)
         self.stone.append(look.is_stone)
+        self.holder.append(next((one.by or 0 for one in status.effects if one.is_inside), 0))
         self.shields.append(kind.in_front and not (look.fallen or look.has_total_cover))
         self.footing.append(self._footings.number((look.fights_on, look.fallen, look.dead, look.has_total_cover)))
         self.bound.append(bound := is_bound(self.roster.rules, look.states))
@@ -145,7 +148,7 @@ class Tokens:
 
     def _add_waits(self, token: int, status: Status) -> None:
         for kind in _NEWS:
-            whose = [who for one in status.effects if (who := waits_on(self.roster.rules, one, kind)) is not None]
+            whose = [who for one in status.effects for who in heard_from(self.roster.rules, one, kind)]
             if whose and kind not in self.waits:
                 self.waits[kind] = Column(bool, self.names.array.shape[1:])
             if column := self.waits.get(kind):

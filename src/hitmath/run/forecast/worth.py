@@ -12,7 +12,7 @@ from hitmath.model.attack import GAINS, Attack, Turn
 from hitmath.model.effect import Effect
 from hitmath.rules import arrival, outlook, sides, targets
 from hitmath.rules.choices import answers_saves
-from hitmath.rules.effects import needs_its_source
+from hitmath.rules.effects import hurts_on_their_turn, needs_its_source
 from hitmath.rules.lines import CONDITIONAL
 from hitmath.rules.status import FRESH, Lasting, Status
 from hitmath.run.branches import TARGET, Cast, Pair
@@ -83,7 +83,7 @@ class Appraiser:
         attacker, watch = self._attacker(turn, actor)
         most = [attack.most_hp for attack in turn.attacks if attack.most_hp]
         creature = replace(target.creature, hp=min(*most, target.creature.hp or 0)) if most else target.creature
-        cast = Cast(_ACTOR, actor.sheet, target.sheet, frozenset(), (), drains=False)
+        cast = Cast(_ACTOR, actor.sheet, target.sheet, frozenset(), (), drains=False, is_a_crowd=True)
         matchup = Matchup(cast, attacker.creature, creature, self._odds, watch)
         self._work.left = limits.WORK
         return attacker, Bout(matchup, [creature])
@@ -214,14 +214,17 @@ class Appraiser:
         return max(gains)
 
     def _own_turn(self, kind: Kind, status: Status, source: Kind) -> tuple[Status, float, float]:
-        """Its likeliest status as it acts, the damage that it takes in its turn, and the chance that nothing ends."""
+        """Its likeliest status as it acts, the damage that it takes in a round, and the chance that nothing ends."""
         _, bout = self._bout(Turn((Attack(),)), source, kind)
         opening, _, whole = passages(TARGET)
         state = Pair(FRESH, status), None
         opened, ended = bout.damage(opening.steps, state), bout.damage(whole.steps, state)
+        hurt = [*ended.values()]
+        if any(hurts_on_their_turn(self.rules, effect) for effect in status.effects):
+            hurt += bout.damage(passages(_ACTOR)[0].steps, state).values()
         acting = max(opened, key=lambda after: opened[after].mass)[0].target
         stays = sum([dist.mass for (pair, _), dist in ended.items() if len(pair.target.effects) >= len(status.effects)])
-        return Status(effects=acting.effects), sum([dist.mean for dist in ended.values()]), stays
+        return Status(effects=acting.effects), sum([dist.mean for dist in hurt]), stays
 
 
 def _untimed(effects: Iterable[Lasting]) -> Status:

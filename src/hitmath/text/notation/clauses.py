@@ -290,6 +290,9 @@ class Clauses:
         self.put("recharge", self.scan.number("the face that a recharge needs", 1, 6))
         self.scan.accept("- 6")
 
+    def room(self, _: str) -> None:
+        self.put("room", self.scan.number("how many it can have inside", 1, limits.COMBATANTS))
+
     def crit(self, _: str) -> None:
         scan = self.scan
         if scan.token in ("", ",", ";"):
@@ -384,6 +387,7 @@ OPENINGS: dict[str, Callable[[Clauses, str], None]] = {
     **dict.fromkeys(MASTERIES, Clauses.mastery),
     "empowered": Clauses.empowered,
     "recharge": Clauses.recharge,
+    "room for": Clauses.room,
     **dict.fromkeys(("ignore resistance", "ignore immunity", "immunity as resistance"), Clauses.ignore),
     **dict.fromkeys(("ignores resistance", "ignores immunity"), Clauses.ignore),
     **dict.fromkeys(("assumed", "unread"), Clauses.note),

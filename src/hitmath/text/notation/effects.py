@@ -177,6 +177,10 @@ def _limited(scan: Scanner, lasts: Duration) -> Duration:
         return replace(lasts, buoyed=True)
     if scan.accept("until you drop"):
         return replace(lasts, gripped=True)
+    if scan.accept("until you fall"):
+        return replace(lasts, tethered=True)
+    if scan.accept("one at a time"):
+        return replace(lasts, sole=True)
     if scan.accept("until healed"):
         return replace(lasts, curable=True)
     if scan.accept("save when hurt"):

@@ -77,7 +77,9 @@ def read_modifier(scan: Scanner) -> Defense | None:
         against = read_save(scan) if scan.accept("dc") else None
         if against and kind not in _UNQUALIFIED:
             raise scan.expected("damage with no save")
-        return Defense(kind, damage=read_damage(scan), save=against, needs=_needs(scan, kind))
+        damage = read_damage(scan)
+        on_your_turn = kind == "ongoing" and scan.accept("on your turn")
+        return Defense(kind, damage=damage, save=against, needs=_needs(scan, kind), on_your_turn=on_your_turn)
     return Defense(kind, abilities=_abilities(scan, kind), needs=_needs(scan, kind)) if kind else None
 
 

@@ -295,10 +295,8 @@ class _Action:
 
     def accept(self, found: effects.Effects) -> tuple[str, ...]:
         self.assume(*found.assumed)
-        brought = [
-            effect.granting(f"ongoing {self.ongoing[effect.name]}") if effect.name in self.ongoing else effect
-            for effect in found.effects
-        ]
+        later = {name: lasting.as_ongoing(self.passage, amount) for name, amount in self.ongoing.items()}
+        brought = [effect.granting(later.get(effect.name, "")) for effect in found.effects]
         self.brought += brought
         return tuple(map(str, brought))
 

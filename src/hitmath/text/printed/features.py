@@ -176,8 +176,8 @@ _ACTIONS = {
         ~if~it~is~(?P<size>\w+)~or~smaller,~it~is~also~grappled[^.]*\.~until~this~grapple~ends,~the~target~is~restrained
         (?:[^.]*\.){{3}}~at~the~start~of~each~of~{WHO}~turns,~each~target~grappled~by~it~takes
         ~\d+~\((?P<later>[\dd+~]{{3,12}})\)~(?P<kind>\w+)~damage\.[^.]*can~pull~a~creature[^.]*""": (
-        "DC $dc $save, $dice $type, on fail grappled {restrained; ongoing $later $kind} (until you drop), "
-        'assumed "The target is taken to be no more than $size. Its later damage is dealt on its own turn."'
+        "DC $dc $save, $dice $type, on fail grappled {restrained; ongoing $later $kind on your turn} (until you drop), "
+        'assumed "The target is taken to be no more than $size."'
     ),
     rf"""{_GAZES}~on~a~failed~save,[^.]*begins~to~turn~to~stone~and~is~restrained\.~it~must~repeat[^.]*\.[^.]*\.
         ~on~a~failure,~the~\w+~is~petrified~until[^.]*\.{_AVERTS}""": f"{_GAZE}, {_LOOKS}",

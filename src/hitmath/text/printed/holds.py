@@ -8,11 +8,13 @@ from msgspec.structs import replace
 from hitmath.model.attack import Turn
 from hitmath.model.words import Vocabulary
 from hitmath.text.printed.prose.amounts import find_amounts
+from hitmath.text.printed.prose.lasting import as_ongoing
 from hitmath.text.printed.prose.passage import Passage
 from hitmath.text.printed.prose.saves import find_throws
-from hitmath.text.printed.targets import states_needed
-from hitmath.text.printed.wording import pattern
+from hitmath.text.printed.targets import KEEPS_HOLD, states_needed
+from hitmath.text.printed.wording import one_of, pattern
 
+_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _HELD = pattern(r"""
     \b(?: while~(?P<a>swallowed|engulfed) | (?:the|an?)~(?P<b>swallowed|engulfed)~(?:creature
         |target)~(?:is|has|can't) )""")
@@ -25,10 +27,11 @@ _AFTER_HIT = pattern(r"~if~the~target~is~[^.]{0,160}\bswallowed\b")
 _REGURGITATES = pattern(r"""
     \btakes~(?P<amount>[1-9]\d{0,3})~(?:damage~or~more|or~more~damage)~(?:on|in)~a~single~turn~from~[^.]{0,120}?
     \bdc~(?P<dc>\d{1,2})~constitution~sav[^.]{0,60}~or~regurgitate""")
-_ASSUMED = (
-    "The target is taken to fit, and to be hurt on its own turns. "
-    "It has only the ways out that its effect names, and at the table its cover is left to the GM."
-)
+_ROOM = pattern(rf"""
+    \bcan~have~(?:only|up~to)~(?P<count>{one_of(_COUNTS)})~(?:creature|target)s?~(?:swallowed|engulfed)~at~a~time""")
+_NO_BITE = pattern(r"\bcan't~use~(?P<action>\w+)(?:,|~while~it~has~a~swallowed)")
+_ASSUMED = "The target is taken to fit. It has only the ways out that its effect names."
+_AT_ITS_END = "Its later damage is dealt as the target's turns end."
 
 
 class Hold(NamedTuple):
@@ -49,7 +52,11 @@ def read_hold(text: str, words: Vocabulary) -> Hold | None:
     passage = Passage(head)
     needed = ("grappled",) if _GRAPPLED.search(head) else states_needed(head)
     needs = f", needs {' or '.join(needed)}" if needed else ""
+    if room := _ROOM.search(text):
+        effect += f", room for {_COUNTS[room['count'].lower()]}"
     effect += f', assumed "{_ASSUMED}"'
+    if "ongoing at end" in effect and "next turn" not in effect:
+        effect += f', assumed "{_AT_ITS_END}"'
     save = next((throw.save() for throw in find_throws(passage)), None)
     if bites := _BITES.search(head):
         return Hold("", bites[1], f"{needs}, always {effect}")
@@ -68,7 +75,15 @@ def without_grip(bite: Turn | str | None) -> Turn | str | None:
     if not isinstance(bite, Turn):
         return bite
     *before, last = bite.attacks
-    return Turn((*before, replace(last, always=tuple([one for one in last.always if not one.lasts.gripped]))))
+    always = tuple([one for one in last.always if not one.lasts.gripped])
+    assumed = tuple([note for note in last.assumed if note != KEEPS_HOLD])
+    return Turn((*before, replace(last, always=always, assumed=assumed)))
+
+
+def barred_while_full(text: str) -> str:
+    """The name of an action that cannot be taken while it has anyone inside, if this hold names one."""
+    found = _HELD.search(text) and _NO_BITE.search(text)
+    return found["action"] if found else ""
 
 
 def _effect(text: str, name: str, words: Vocabulary) -> str:
@@ -78,9 +93,9 @@ def _effect(text: str, name: str, words: Vocabulary) -> str:
     for amount in find_amounts(passage, words)[:1]:
         lead, lasts = passage.before(amount.start), "until you drop"
         if later := _LATER.match(passage.text, amount.end):
-            grants.append(f"{'ongoing' if later['edge'] == 'start' else 'ongoing at end'} {amount}")
+            grants.append(as_ongoing(passage, amount) if later["edge"] == "start" else f"ongoing at end {amount}")
         elif _SAVED.search(lead) and (throws := find_throws(passage)):
-            grants.append(f"ongoing {throws[0].save()} {amount}")
+            grants.append(f"ongoing {throws[0].save()} {amount} on your turn")
         elif _ONCE_LATER.search(lead):
             grants.append(f"ongoing at end {amount}")
             lasts += ", until your next turn ends"

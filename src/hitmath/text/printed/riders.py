@@ -13,7 +13,6 @@ HARM = rf"{AMOUNT}(?:~(?P<type>{one_of(TYPES)}))?~damage"
 SIZE = r"(?:tiny|small|medium|large|huge)~or~smaller"
 _EACH_TURN = rf"at~the~(?P<edge>start|end)~of~each~of~(?:its|{WHO}'s)~turns"
 _ON_HIT = r"(?P<rest>\bhit:~[\w~()+]{1,80}~damage)"
-_TO_ITS_TURN = 'assumed "Its later damage is dealt on the target\'s turn."'
 
 CORRODED = "corroded armor {-1 ac; ac at least 10} (stacks 8)"
 """SRD: armor is destroyed at AC 10, which is 8 below plate."""
@@ -106,7 +105,9 @@ _CLAUSES = {
     pattern(rf""",?~(?:if~the~target~is~a~creature,~)?and~{WHO}~attaches~to~the~target(?P<rest>\.)
         ~while~attached,.{{0,80}}?
         the~target~takes~{HARM}
-        ~{_EACH_TURN}\."""): f"always attached {{ongoing $dice $type}} (until you drop), {_TO_ITS_TURN}",
+        ~at~the~start~of~each~of~(?!its~|the~target){WHO}'s~turns\."""): (
+        "always attached {ongoing $dice $type on your turn} (until you drop)"
+    ),
     pattern(r"""~?if~the~target~is~a~creature,~it~must~succeed~on~a~dc~(?P<dc>\d+)~(?P<save>\w+)~saving~throw
         ~or~be~cursed[\w~]{0,30}\.~the~cursed~target~can't~regain~hit
         ~points\."""): "DC $dc $save or cursed {no healing}",

@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from hitmath.model.attack import Attack, Turn
+from hitmath.model.effect import Effect
 from hitmath.model.words import CREATURE_TYPES
 from hitmath.text.printed.prose.durations import NAME
 from hitmath.text.printed.riders import SIZE
@@ -27,13 +28,13 @@ _SPARES = pattern(rf"{_ONE}~non-?{_TYPES} | \b(?:that|and)~isn't~an?~{_TYPES}")
 _SMALL = pattern(rf"{_ONE}~(?P<size>{SIZE})~(?:creature|target)")
 _MAGIC = pattern(r"\bmagical(?:ly)?\b")
 _AGAINST_MAGIC = pattern(r"saving~throw~(?:against~this~magic|or~be~magically)\b")
+_HOLDS_ONE = pattern(r"""
+    \bcan't~(?:\w+~){1,4}another~target | \bcan't~make~\w+~attacks~against~other | \bcan~\w+~only~the~grappled""")
+_UNLIMITED = "Holding a target is taken not to limit its attacks."
+KEEPS_HOLD = "It lets go of one target only once it takes hold of another."
 _NOT_PLAYED = {
     pattern(rf"\bone~{NAME}~\w+~grappled~by\b"): "The target is taken to be grappled too.",
-    pattern(r"""
-        \bcan't~(?:\w+~){1,4}another~target | \bcan't~make~\w+~attacks | \bcan~\w+~only~the~grappled
-        | \bcan't~use~(?!reaction)\w+(?:,|~while~it~has) | \bprovided~that~it~has~no~creature~grappled"""): (
-        "Holding a target is taken not to limit its attacks."
-    ),
+    pattern(r"\bcan't~make~\w+~attacks(?!~against) | \bprovided~that~it~has~no~creature~grappled"): _UNLIMITED,
     pattern(r"""
         \btarget~not~grappled~by | \bcondition~and~can't~be~targeted~by
         | \bcan't~make~both~attacks~against~the~same"""): (
@@ -75,7 +76,19 @@ def _aimed(turn: Turn, plain: str) -> Turn:
 
 
 def _limited(turn: Turn, plain: str) -> Turn:
-    return _assuming(turn, [note for wording, note in _NOT_PLAYED.items() if wording.search(plain)])
+    notes = [note for wording, note in _NOT_PLAYED.items() if wording.search(plain)]
+    if _HOLDS_ONE.search(plain):
+        turn, before = Turn(tuple(map(_holding_one, turn.attacks))), turn
+        notes.append(_UNLIMITED if turn == before else KEEPS_HOLD)
+    return _assuming(turn, notes)
+
+
+def _holding_one(attack: Attack) -> Attack:
+    def sole(effect: Effect) -> Effect:
+        is_a_grip = effect.lasts.gripped and effect.name not in ("swallowed", "engulfed")
+        return replace(effect, lasts=replace(effect.lasts, sole=True)) if is_a_grip else effect
+
+    return replace(attack, always=tuple(map(sole, attack.always)))
 
 
 def _aim(plain: str) -> str:

@@ -17,7 +17,7 @@ from hitmath.text.notation.scanner import PLAIN
 from hitmath.text.printed.actions import translate_action
 from hitmath.text.printed.aftermath import with_aftermath, without_aftermath
 from hitmath.text.printed.features import TraitBonus, as_action, read_boost, read_special
-from hitmath.text.printed.holds import read_hold, without_grip
+from hitmath.text.printed.holds import barred_while_full, read_hold, without_grip
 from hitmath.text.printed.idle import without_idle
 from hitmath.text.printed.powers import BORROWED, Power, read_power
 from hitmath.text.printed.riders import split_riders
@@ -70,6 +70,7 @@ def read_actions(block: Block, words: Vocabulary, spells: dict[str, str]) -> Dee
     magic, ignored = {"magic"} if has_magic_weapons(traits) else set(), ignored_resistances(traits, words)
     actions: Actions = {}
     notes: list[account.Remark] = []
+    barred = [barred_while_full(entry.text) for entry in entries.values()]
     for name, entry in entries.items():
         turn, entry, more = _read(entry._replace(text=without_idle(entry.text)), actions, words)
         statements += more + _situations(turn)
@@ -78,6 +79,7 @@ def read_actions(block: Block, words: Vocabulary, spells: dict[str, str]) -> Dee
             text = entries[name].text
             turn = with_aim_and_limits(timing.with_area(turn, text), text)
         entries[name], actions[name] = entry, turn
+    _bar_while_full(actions, barred)
     cast: Actions = {name: turn for name, text in spells.items() if (turn := _parsed(text, words))}
     made_of_others = [name for name in entries if _is_made_of_others(entries[name], actions[name])]
     notes += _boost(actions, entries, boosts, words)
@@ -98,6 +100,12 @@ def read_actions(block: Block, words: Vocabulary, spells: dict[str, str]) -> Dee
         for choice, other in choices.items():
             entries[f"{name} ({choice})"], actions[f"{name} ({choice})"] = entry, _limited(other, entry.usage)
     return Deeds(_timed(actions, entries), statements, notes, block)
+
+
+def _bar_while_full(actions: Actions, names: list[str]) -> None:
+    for barred in filter(None, names):
+        if (name := named(barred, actions)) and isinstance(turn := actions[name], Turn):
+            actions[name] = Turn((replace(turn.attacks[0], room=1), *turn.attacks[1:]))
 
 
 def _with_features(block: Block, words: Vocabulary) -> tuple[Block, dict[Entry, TraitBonus]]:

@@ -60,7 +60,11 @@ _WHEN_HURT = pattern(r"""
       | (?P<by_its_side>each~time~[\w'~]{1,60}~anything~harmful~to~the~target) )
     (?:~or~[\w~]{1,40}?)?~(?:it|the~target)~(?:can~)?repeats?~the~saving~throw(?!~with)
     | the~target~repeats~the~save~whenever~it~takes~damage~(?!from)""")
-_BY_ITS_SIDE = "Damage from anyone gives a new save, though only that from its side should. Its death does not end it."
+_BY_ITS_SIDE = "Damage from anyone gives a new save, though only that from its side should."
+_UNTIL_IT_DIES = pattern(r"""
+    \buntil~the~(?!target|creature)\w+~(?:dies|is~destroyed(?=,?~is~on~a~different))
+    (?:,?~(?:or~)?(?:until~it~)?is~on~a~different~plane)?""")
+_ONE_AT_A_TIME = pattern(r"\bat~a~time\.~if~it~\w+~another,?~the~effect~on~the~previous~target~ends")
 _WORSE_FAILURE = pattern(r"\bby~\d+(?:~or~more|\+)|\bis~\d+~or~lower")
 """The endings that follow this are those of what a bad failure adds."""
 _OTHER_LIMIT = pattern(r"\b(?:until|while|as~long~as)\b")
@@ -99,7 +103,8 @@ def how_long(passage: Passage, names: list[str], end: int, cause: Throw | None) 
             notes += (_BY_ITS_SIDE,) if hurt["by_its_side"] else ()
         else:
             endings.append("a later save")
-    untimed = _UNTIL_TURN.sub("", rest)
+    duration = replace(duration, tethered=bool(_UNTIL_IT_DIES.search(own)), sole=bool(_ONE_AT_A_TIME.search(own)))
+    untimed = _UNTIL_IT_DIES.sub("", _UNTIL_TURN.sub("", rest))
     untimed = _ENDS_ON_DAMAGE.sub("", untimed)
     if not endings and not duration.save_ends and _OTHER_LIMIT.search(untimed) and not _REMOVED.search(untimed):
         endings.append("other events")

@@ -1,4 +1,4 @@
-"""Finds what goes on after the hit: damage at the start of the target's turns, and a lowered hit point maximum."""
+"""Finds what goes on after the hit: damage as turns start, and a lowered hit point maximum."""
 
 import re
 
@@ -10,6 +10,7 @@ from hitmath.text.printed.prose.passage import TARGET, Passage
 from hitmath.text.printed.wording import pattern
 
 _EACH_TURN = pattern(r"~at~the~(?:start|beginning)~of~each~of~(?:its|their|the~[\w~-]{1,40}'s)~turns(?:$|~and~)")
+_ITS_OWN = pattern(r"~at~the~\w+~of~each~of~(?:its|their|the~(?:\w+~)?(?:target|creature|victim)'s)~turns")
 _WHILE = pattern(rf"""
     (?: while~(?:{TARGET}~is~)?(?P<state>{NAME})(?:~(?:in~)?this~way)?
       | until~(?:this|the)~(?P<grapple>grapple)~ends
@@ -30,6 +31,11 @@ def ongoing(passage: Passage, amounts: list[PrintedAmount]) -> dict[str, Printed
         if lead and _EACH_TURN.match(passage.after(amount.end)) and all(roll.types for roll in amount.rolls):
             found[lead["state"] or ("grappled" if lead["grapple"] else "burning")] = amount
     return found
+
+
+def as_ongoing(passage: Passage, amount: PrintedAmount) -> str:
+    """For damage that comes as turns start. Turns that are not said to be the target's are the attacker's."""
+    return f"ongoing {amount}" if _ITS_OWN.match(passage.text, amount.end) else f"ongoing {amount} on your turn"
 
 
 def drain(passage: Passage, words: Vocabulary) -> tuple[re.Match[str], Effect] | None:
