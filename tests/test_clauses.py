@@ -154,6 +154,8 @@ def test_a_rest_fills_its_pools(length, back):
         "temp hp 1d4+4, self, raise hp 5",
         "always dead, if 100 hp or fewer, if grappled, against humanoid",
         "always held {restrained; ongoing at end 1d6 acid} (one roll, until you drop)",
+        "always held {ongoing 1d6 acid on your turn} (until you fall, one at a time), room for 2",
+        "always rapt {saves when hurt DC 12 wis with advantage}, always drain, leaves 1 maximum; heal 5, to half",
         "10d6 fire, empowered",
     ],
 )
