@@ -17,6 +17,7 @@ from hitmath.report.events import ending
 from hitmath.report.hits import notes
 from hitmath.rules import arrival, dying, effects
 from hitmath.rules.conditions import CONCENTRATING, DEAD
+from hitmath.rules.grants import binds, needs_its_source
 from hitmath.rules.status import NOBODY, Lasting
 from hitmath.text.notation.defenses import parse_grants
 
@@ -68,7 +69,7 @@ def _switch_on(table: FightTable, one: Combatant, effect: Effect, by: int, is_gu
         _set_character(table, one.id, True)
     elif effect.name == arrival.STABLE and table.statuses[one.id].life not in ("dying", "stable"):
         raise MootError(f"{one.name} is not dying, so it cannot be stabilized.")
-    elif is_guess and effects.binds(table.rules, effect) and not (effect.lasts.gripped or effect.lasts.concentration):
+    elif is_guess and binds(table.rules, effect) and not (effect.lasts.gripped or effect.lasts.concentration):
         arrival.switch_on(table, one.id, effect, by, only_times=True)  # Whoever's turn it is need not be its charmer.
         table.say(f'Nobody is named as its source, so {one.name} can still aim at anyone. Name one with "by".')
     else:
@@ -114,7 +115,7 @@ def defend(table: FightTable, action: DefendAction) -> DefendAction:
     if caster:
         _concentrate(table, caster.id)
         effect = replace(effect, by=caster.id, held=True)
-    elif effects.needs_its_source(table.rules, effect):
+    elif needs_its_source(table.rules, effect):
         effect = replace(effect, by=now)
     for one in chosen:  # A second casting replaces the first.
         table.unspoken |= {(one.id, old.name) for old in (*one.status.effects, effect) if key(old.name) == key(name)}

@@ -17,6 +17,7 @@ from hitmath.report import events
 from hitmath.report.hits import describe_check, line, notes
 from hitmath.rules import arrival, effects, trials
 from hitmath.rules.body import Body, Change
+from hitmath.rules.grants import needs_its_source
 from hitmath.rules.scene import Event
 from hitmath.rules.status import NOBODY, Depth, Lasting
 from hitmath.rules.turn import Step, is_raging
@@ -122,7 +123,7 @@ class FightTable(Table):
         """Refuse an effect that would do nothing without whoever brings it. `by` may be a mere default."""
         if effect.lasts.concentration and by == NOBODY:
             raise HitmathError(f"Someone has to concentrate on that. Name the caster with {how}.")
-        if effects.needs_its_source(self.rules, effect) and by in (NOBODY, *(one.id for one in on)):
+        if needs_its_source(self.rules, effect) and by in (NOBODY, *(one.id for one in on)):
             raise HitmathError(f"{quote(effect.name)} ties its target to another creature. Name that one with {how}.")
 
     # Prompts.

@@ -26,7 +26,7 @@ from hitmath.report.hits import sentences
 from hitmath.rules.arrival import known_states, states_of
 from hitmath.rules.checks import counted_uses
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.effects import binds, needs_its_source
+from hitmath.rules.grants import binds, needs_its_source
 from hitmath.rules.guard import is_modifier
 from hitmath.rules.status import NOBODY, Lasting
 from hitmath.rules.swallowing import FROM_INSIDE

@@ -17,6 +17,21 @@ class Save(Struct, frozen=True, omit_defaults=True):
         return f"DC {self.dc} {self.ability} half" if self.half else f"DC {self.dc} {self.ability}"
 
 
+LIMITS = {
+    "concentration": "concentration",
+    "one roll": "one_roll",
+    "until you drop": "gripped",
+    "until you fall": "tethered",
+    "one at a time": "sole",
+    "until hurt": "fragile",
+    "until it attacks": "peaceful",
+    "while temp hp last": "buoyed",
+    "until healed": "curable",
+    "save when hurt": "jolted",
+}
+"""The fixed words of a duration, each with its field."""
+
+
 class Duration(Struct, frozen=True):
     """An effect ends with the first of these to come. With none, it lasts until someone ends it."""
 
@@ -52,29 +67,10 @@ class Duration(Struct, frozen=True):
     """It ends when the attacker brings such an effect on another."""
 
     def __str__(self) -> str:
-        limits = []
-        if self.concentration:
-            limits.append("concentration")
-        if self.one_roll:
-            limits.append("one roll")
-        if self.gripped:
-            limits.append("until you drop")
-        if self.tethered:
-            limits.append("until you fall")
-        if self.sole:
-            limits.append("one at a time")
-        if self.fragile:
-            limits.append("until hurt")
-        if self.peaceful:
-            limits.append("until it attacks")
-        if self.buoyed:
-            limits.append("while temp hp last")
-        if self.curable:
-            limits.append("until healed")
+        limits = [phrase for phrase, field in LIMITS.items() if getattr(self, field)]
         if self.save_ends:
-            limits.append(f"{self.save or 'save'} ends{' at disadvantage' if self.hindered else ''}")
-        if self.jolted:
-            limits.append("save when hurt")
+            save = f"{self.save or 'save'} ends{' at disadvantage' if self.hindered else ''}"
+            limits.insert(-1 if self.jolted else len(limits), save)
         if self.turns == 0:
             limits.append("this turn")
         elif self.turns == 1:

@@ -18,7 +18,8 @@ from hitmath.rules.damage.critical import immune_to_criticals
 from hitmath.rules.damage.facts import Facts, facts_of, reach_of
 from hitmath.rules.damage.shape import Landing, Outcome
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.effects import VEX, begin, end, end_with_roll, immunity_to, is_mark_of, lasting, pile_on
+from hitmath.rules.effects import VEX, begin, end, end_with_roll, immunity_to, lasting, pile_on
+from hitmath.rules.grants import is_mark_of
 from hitmath.rules.guard import ON_ITS_ATTACKS, UNGUARDED, Guard, is_modifier
 from hitmath.rules.lines import Line
 from hitmath.rules.saves import due_from, idle_in, is_feat_of_arms, make_saves, steadiness

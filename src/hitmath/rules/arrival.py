@@ -12,6 +12,7 @@ from hitmath.rules import dying, effects
 from hitmath.rules.body import DEPTHS, UNKNOWN, Body, Change, stands
 from hitmath.rules.conditions import DEAD, EXHAUSTION, PETRIFIED, exhaustion_level
 from hitmath.rules.editions import Ruleset
+from hitmath.rules.grants import names_of
 from hitmath.rules.scene import Event, Scene
 from hitmath.rules.sheet import Sheet, doubt_about, sheet_for, situations
 from hitmath.rules.status import FRESH, Depth, Status
@@ -115,7 +116,7 @@ def states_of(sheet: Sheet, status: Status) -> list[str]:
         name
         for effect in status.effects
         if effect.name != effects.VEX
-        for name in effects.names_of(sheet.rules, effect)
+        for name in names_of(sheet.rules, effect)
         if name in known or not effect.grants
     ]
     return list(dict.fromkeys([*[name for name, is_on in flags.items() if is_on], *names]))

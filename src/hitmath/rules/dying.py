@@ -25,7 +25,8 @@ from hitmath.rules.body import (
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.damage.triggers import Trigger
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.effects import end, end_state, grants, lessen_exhaustion, put
+from hitmath.rules.effects import end, end_state, lessen_exhaustion, put
+from hitmath.rules.grants import has_grant
 from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Event, Fact, Scene, TrialKind
 from hitmath.rules.sheet import Sheet
@@ -265,7 +266,7 @@ def _is_warded(scene: Scene, who: int) -> bool:
     """A death ward answers once."""
     if not scene.guard(who).has("death ward"):
         return False
-    end(scene, who, lambda effect: grants(scene.rules, effect, "death ward"))
+    end(scene, who, lambda effect: has_grant(scene.rules, effect, "death ward"))
     return True
 
 

@@ -9,7 +9,7 @@ from hitmath import limits
 from hitmath.errors import LimitError
 from hitmath.model.attack import Attack
 from hitmath.model.creature import Creature
-from hitmath.model.defense import BOOSTS, Defense, write_defenses
+from hitmath.model.defense import BOOSTS, write_defenses
 from hitmath.model.dice import Dice, Expr, add, bounds
 from hitmath.model.effect import ACTIVE, UNTIL_ENDED, Effect, Save
 from hitmath.model.words import DEADLY_EXHAUSTION
@@ -27,8 +27,9 @@ from hitmath.rules.conditions import (
 )
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.editions import Ruleset
+from hitmath.rules.grants import granted, has_grant, names_of, waits_on
 from hitmath.rules.guard import ON_ITS_ATTACKS
-from hitmath.rules.scene import Event, EventKind, Fact, News, NewsKind, Roll, Scene
+from hitmath.rules.scene import Event, EventKind, Fact, News, Roll, Scene
 from hitmath.rules.status import EMPTIED, NOBODY, Lasting, Status
 from hitmath.text.notation.defenses import parse_grants
 
@@ -248,11 +249,6 @@ def cure(scene: Scene, who: int, name: str) -> None:
     end(scene, who, lambda effect: _brings(scene.rules, effect, name) and (effect.name == name or not effect.gripped))
 
 
-def names_of(rules: Ruleset, effect: Lasting | Effect) -> list[str]:
-    """Its own, and those of the conditions that it grants."""
-    return [effect.name, *[defense.name for defense in granted(rules, effect, "condition")]]
-
-
 def _brings(rules: Ruleset, effect: Lasting, name: str) -> bool:
     return name in names_of(rules, effect) or (name == EXHAUSTION and exhaustion_level(effect.name) > 0)
 
@@ -301,33 +297,6 @@ def _follows_from(rules: Ruleset, states: frozenset[str]) -> tuple[bool, list[tu
     return any(one.kills for one in own.values()), frail
 
 
-def granted(rules: Ruleset, effect: Lasting | Effect, kind: str) -> list[Defense]:
-    return [one for one in parse_grants(effect.grants, rules.words) if one.kind == kind] if effect.grants else []
-
-
-def grants(rules: Ruleset, effect: Lasting | Effect, kind: str) -> bool:
-    return bool(granted(rules, effect, kind))
-
-
-def is_mark_of(scene: Scene, attacker: int, victim: int, mark: Defense) -> bool:
-    """A mark that the victim was simply given is on its own account, and counts for whoever attacks it."""
-    named = [one for one in scene.statuses[victim].effects if one.name == mark.granted and one.by in (attacker, victim)]
-    return any(defense.damage == mark.damage for one in named for defense in granted(scene.rules, one, mark.kind))
-
-
-def needs_its_source(rules: Ruleset, effect: Lasting | Effect) -> bool:
-    return any(grants(rules, effect, kind) for kind in ("marked", "revealed", "shares damage"))
-
-
-def is_bound(rules: Ruleset, states: Iterable[str]) -> bool:
-    """Whether it matters to the aim of a creature in these states who brought them."""
-    return any(rules.conditions[name].binds for name in states if name in rules.conditions)
-
-
-def binds(rules: Ruleset, effect: Lasting | Effect) -> bool:
-    return is_bound(rules, names_of(rules, effect))
-
-
 def forget(scene: Scene, gone: int) -> None:
     """A combatant has left. What it timed now goes by the rounds."""
     for who, status in scene.statuses.items():
@@ -359,34 +328,6 @@ def move_on(scene: Scene, who: int, to: int) -> None:
     for other in [other for other in scene.statuses if other != to]:
         reach(scene, news, other)
     scene.passes_on(news)
-
-
-def heard_from(rules: Ruleset, effect: Lasting, kind: NewsKind) -> list[int]:
-    """All whose news of this kind does anything to it."""
-    hurts = kind == "turn starts" and hurts_on_their_turn(rules, effect)
-    return [who for who in (waits_on(rules, effect, kind), effect.by if hurts else None) if who is not None]
-
-
-def hurts_on_their_turn(rules: Ruleset, effect: Lasting) -> bool:
-    """Whether it deals damage on the turns of whoever brought it."""
-    return any(one.on_your_turn for one in granted(rules, effect, "ongoing"))
-
-
-def waits_on(rules: Ruleset, effect: Lasting, kind: NewsKind) -> int | None:
-    """Whose news of this kind it answers, if anyone's."""
-    if kind == "turn starts":
-        return effect.clock
-    if kind == "turn ends":
-        return effect.clock if effect.turns == 0 else None
-    if kind == "falls":
-        return effect.by if effect.tethered or effect.is_inside or grants(rules, effect, "shares damage") else None
-    if kind == "moves on":
-        return effect.by if effect.sole else None
-    if kind == "lets go":
-        return effect.by if effect.gripped and not effect.is_inside else None
-    if kind == "regurgitates":
-        return effect.by if grants(rules, effect, "regurgitated at") else None
-    return effect.by if effect.held else None
 
 
 def reach(scene: Scene, news: News, who: int) -> None:
@@ -443,9 +384,9 @@ def end_with_roll(scene: Scene, attacker: int | None, target: int) -> None:
     """An attack roll uses up the effects that were waiting for one."""
     for who, is_attacker in ((attacker, True), (target, False)):
         for effect in scene.statuses[who].effects if who is not None else ():
-            if not effect.one_roll or any(grants(scene.rules, effect, kind) for kind in BOOSTS):
+            if not effect.one_roll or any(has_grant(scene.rules, effect, kind) for kind in BOOSTS):
                 continue  # A boost bears only on the roll that it is spent on.
-            if any(grants(scene.rules, effect, kind) for kind in ON_ITS_ATTACKS) == is_attacker:
+            if any(has_grant(scene.rules, effect, kind) for kind in ON_ITS_ATTACKS) == is_attacker:
                 end(scene, who or 0, effect.__eq__)
 
 

@@ -12,7 +12,8 @@ from hitmath.rules.conditions import BLINDED, CHARMED, GRAPPLED, SWALLOWED
 from hitmath.rules.damage.facts import covers, facts_of, overcome_by, reach_of
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.effects import end, names_of
+from hitmath.rules.effects import end
+from hitmath.rules.grants import names_of
 from hitmath.rules.guard import Guard
 from hitmath.rules.lines import OFF_TURN
 from hitmath.rules.scene import Die, Roll, Scene

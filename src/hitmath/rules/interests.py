@@ -66,7 +66,7 @@ def interests_of(
     effects = list(dict.fromkeys([effect for attack in aimed for effect in attack.effects]))
     gained = [*outlook.on_their_makers(attacks), *[effect for attack in attacks for effect in attack.gains]]
     if effects or gained:
-        own += tuple(outlook.granted_by(rules, [*effects, *gained]))
+        own += tuple(outlook.defenses_from(rules, [*effects, *gained]))
     if any(_does_more(rules, effect) for effect in effects):
         return None
     if any(map(_looks_further, aimed)) or any(map(_brings_more, own)):

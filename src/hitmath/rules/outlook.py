@@ -46,7 +46,7 @@ def guard_from(rules: Ruleset, effects: Iterable[Effect]) -> Guard:
     return sheet_for(rules, "").guard(_under(effects))
 
 
-def granted_by(rules: Ruleset, effects: Iterable[Effect]) -> list[Defense]:
+def defenses_from(rules: Ruleset, effects: Iterable[Effect]) -> list[Defense]:
     """On or off."""
     return [defense for effect in effects for defense in sheet_for(rules, "").everything(_under([effect]))]
 
@@ -93,7 +93,8 @@ def jolts(rules: Ruleset, effect: Effect) -> bool:
     if effect.lasts.jolted or CONCENTRATING in guard_from(rules, [effect]).states:
         return True
     return any(
-        one.kind == SAVES_WHEN_HURT or (one.effect and jolts(rules, one.effect)) for one in granted_by(rules, [effect])
+        one.kind == SAVES_WHEN_HURT or (one.effect and jolts(rules, one.effect))
+        for one in defenses_from(rules, [effect])
     )
 
 

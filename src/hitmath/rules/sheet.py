@@ -147,11 +147,11 @@ def _gathered(sheet: Sheet, effects: _Effects, immune: dict[str, Defense]) -> tu
                 if defense.kind == "condition" and not again:
                     waiting.append((defense.name, "", ""))
                 elif not again or defense.kind in OVER_TIME:
-                    defenses.append(_granted(defense, name, source))
+                    defenses.append(_credited(defense, name, source))
     return defenses, states
 
 
-def _granted(defense: Defense, name: str, source: str) -> Defense:
+def _credited(defense: Defense, name: str, source: str) -> Defense:
     if source and defense.kind in OVER_TIME:  # A spell's later damage is still a spell's.
         defense = replace(defense, damage=tuple([replace(part, tags=part.tags | {source}) for part in defense.damage]))
     is_named = "(" not in name and name != str(defense)  # An effect may go by what it grants.

@@ -9,7 +9,7 @@ from hitmath.rules import dying
 from hitmath.rules.conditions import CONCENTRATING, DEAD, PETRIFIED, SWALLOWED, ZERO_HP
 from hitmath.rules.damage.facts import facts_of, reach_of
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.effects import grants
+from hitmath.rules.grants import has_grant
 from hitmath.rules.guard import Guard
 from hitmath.rules.hindrances import ONE_ACTION
 from hitmath.rules.scene import Scene
@@ -115,7 +115,7 @@ def needs_concentration(attack: Attack) -> bool:
 def marks(rules: Ruleset, attack: Attack) -> bool:
     """Whether it only adds to its maker's later hits, and so goes where those will."""
     is_sure = attack.to_hit is None and not attack.damage
-    return is_sure and any(grants(rules, effect, "marked") for effect in attack.always)
+    return is_sure and any(has_grant(rules, effect, "marked") for effect in attack.always)
 
 
 def is_melee(rules: Ruleset, attack: Attack) -> bool:

@@ -18,7 +18,8 @@ from hitmath.rules.damage.critical import weapon_part
 from hitmath.rules.damage.operations import Amount, at_most
 from hitmath.rules.damage.shape import Landing
 from hitmath.rules.damage.triggers import Trigger
-from hitmath.rules.effects import VEX, begin, cure, deepen, dispel, end, end_with_temporary, grants, pile_on
+from hitmath.rules.effects import VEX, begin, cure, deepen, dispel, end, end_with_temporary, pile_on
+from hitmath.rules.grants import granted, has_grant
 from hitmath.rules.guard import Guard
 from hitmath.rules.scene import Due, Event, News, Scene
 from hitmath.rules.sheet import Sheet
@@ -182,7 +183,7 @@ def _way_out(scene: Scene, effect: Lasting, attacker: int) -> Defense | None:
     """The save that this attacker's damage calls for."""
     if effect.jolted and effect.by != attacker:
         return Defense(SAVES_WHEN_HURT, save=effect.save)
-    return next(iter(effects.granted(scene.rules, effect, SAVES_WHEN_HURT)), None)
+    return next(iter(granted(scene.rules, effect, SAVES_WHEN_HURT)), None)
 
 
 def _bring(scene: Scene, strike: Strike, effect: Effect, lasting: Lasting, spares: bool) -> None:
@@ -269,7 +270,7 @@ def _regain_once(scene: Scene, who: int, amount: int) -> None:
 def _share(scene: Scene, who: int) -> None:
     """Whoever bonded itself to the creature takes the same damage."""
     for effect in scene.statuses[who].effects:
-        if effect.by not in (None, who) and grants(scene.rules, effect, "shares damage"):
+        if effect.by not in (None, who) and has_grant(scene.rules, effect, "shares damage"):
             if (amount := scene.taken()) is None:
                 scene.assume(f"The damage that {effect.name} passes on to its caster is not counted.")
             elif amount and effect.by in scene.statuses:

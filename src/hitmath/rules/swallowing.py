@@ -3,7 +3,7 @@
 from hitmath.model.attack import Attack
 from hitmath.model.defense import Defense
 from hitmath.model.effect import Effect
-from hitmath.rules.effects import granted
+from hitmath.rules.grants import granted
 from hitmath.rules.scene import Due, Scene
 from hitmath.rules.status import Use
 

@@ -13,7 +13,8 @@ from hitmath.model.dice import Expr, bounds
 from hitmath.rules.body import NO_HARM, Body, Harm
 from hitmath.rules.conditions import CHARMED, FALLEN, GRAPPLED, is_adjective
 from hitmath.rules.damage.operations import Amount
-from hitmath.rules.effects import immunity_to, names_of
+from hitmath.rules.effects import immunity_to
+from hitmath.rules.grants import names_of
 from hitmath.rules.lines import Line, hits_needed
 from hitmath.rules.scene import Fact, Roll, Scene
 from hitmath.rules.sheet import Sheet

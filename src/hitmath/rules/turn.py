@@ -16,6 +16,7 @@ from hitmath.rules import checks, dying, effects, hindrances, marks, spending, s
 from hitmath.rules.aiming import Aiming
 from hitmath.rules.conditions import CONCENTRATING, INCAPACITATED, RAGING, UNCONSCIOUS
 from hitmath.rules.damage.shape import Landing
+from hitmath.rules.grants import hurts_on_their_turn
 from hitmath.rules.lines import Line
 from hitmath.rules.saves import due_from, make_saves, steadiness
 from hitmath.rules.scene import Die, Event, News, Roll, Scene
@@ -62,8 +63,8 @@ def hear(scene: Scene, news: News, who: int) -> None:
 def _hurt_by_a_turn(scene: Scene, starting: int, who: int) -> None:
     """The damage that one creature takes as the turn of another starts, even from an effect that then ends."""
     for effect in scene.statuses[who].effects:
-        if (effect.by or who) == starting and effects.hurts_on_their_turn(scene.rules, effect):
-            ongoing = _granted(scene, who, effect, "ongoing")
+        if (effect.by or who) == starting and hurts_on_their_turn(scene.rules, effect):
+            ongoing = _in_force(scene, who, effect, "ongoing")
             scene.due += tuple([due_from(one, who, _ONGOING) for one in ongoing if one.on_your_turn])
 
 
@@ -103,7 +104,7 @@ class End(Phase, frozen=True):
             if _shakes_off(scene, who, effect, effect.save):
                 effects.end(scene, who, effect.__eq__)
             else:
-                scene.due += tuple([due_from(one, who, _ONGOING) for one in _granted(scene, who, effect, "on fail")])
+                scene.due += tuple([due_from(one, who, _ONGOING) for one in _in_force(scene, who, effect, "on fail")])
                 _worsen(scene, who, effect)
         effects.spread(scene, News("turn ends", who))
         _check_rage(scene, who)
@@ -335,8 +336,8 @@ def _risk(scene: Scene, who: int, risk: Defense) -> None:
         effects.begin(scene, who, effects.lasting(scene.rules, risk.effect, who, who))
 
 
-def _granted(scene: Scene, who: int, effect: Lasting, kind: str) -> list[Defense]:
-    """By this effect, and not by another of its name."""
+def _in_force(scene: Scene, who: int, effect: Lasting, kind: str) -> list[Defense]:
+    """What this effect grants that is on, and not what another of its name does."""
     status = scene.statuses[who]
     kept = tuple([one for one in status.effects if one == effect or one.name != effect.name])
     guard = scene.sheets[who].guard(replace(status, effects=kept))
@@ -345,7 +346,7 @@ def _granted(scene: Scene, who: int, effect: Lasting, kind: str) -> list[Defense
 
 def _worsen(scene: Scene, who: int, effect: Lasting) -> None:
     """A failed save to end it puts another effect in its place."""
-    for worse in effects.worsened(scene.rules, effect, who) if _granted(scene, who, effect, "worsens to") else ():
+    for worse in effects.worsened(scene.rules, effect, who) if _in_force(scene, who, effect, "worsens to") else ():
         effects.end(scene, who, effect.__eq__)
         effects.begin(scene, who, worse)
 

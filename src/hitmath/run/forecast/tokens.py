@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from hitmath.errors import LimitError
-from hitmath.rules.effects import heard_from, is_bound
+from hitmath.rules.grants import heard_from, is_bound
 from hitmath.rules.scene import NewsKind
 from hitmath.rules.sides import Look, as_itself, as_target, look_of, only_hurts_later
 from hitmath.rules.status import Lasting, Status

@@ -12,7 +12,7 @@ from hitmath.model.attack import GAINS, Attack, Turn
 from hitmath.model.effect import Effect
 from hitmath.rules import arrival, outlook, sides, targets
 from hitmath.rules.choices import answers_saves
-from hitmath.rules.effects import hurts_on_their_turn, needs_its_source
+from hitmath.rules.grants import hurts_on_their_turn, needs_its_source
 from hitmath.rules.lines import CONDITIONAL
 from hitmath.rules.status import FRESH, Lasting, Status
 from hitmath.run.branches import TARGET, Cast, Pair

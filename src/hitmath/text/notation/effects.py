@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from hitmath import limits
 from hitmath.errors import suggest
 from hitmath.model.attack import write_parts
-from hitmath.model.effect import UNTIL_ENDED, Duration, Effect, Save
+from hitmath.model.effect import LIMITS, UNTIL_ENDED, Duration, Effect, Save
 from hitmath.model.words import DEADLY_EXHAUSTION, SAVE_SPELLINGS, SAVES, UNTYPED
 from hitmath.text.notation.costs import at_terms
 from hitmath.text.notation.damage import read_damage, read_types
@@ -165,26 +165,9 @@ def _duration(scan: Scanner) -> Duration:
 
 def _limited(scan: Scanner, lasts: Duration) -> Duration:
     """With the limit that comes next, unless it has one of that kind."""
-    if scan.accept("concentration"):
-        return replace(lasts, concentration=True)
-    if scan.accept("one roll"):
-        return replace(lasts, one_roll=True)
-    if scan.accept("until hurt"):
-        return replace(lasts, fragile=True)
-    if scan.accept("until it attacks"):
-        return replace(lasts, peaceful=True)
-    if scan.accept("while temp hp last"):
-        return replace(lasts, buoyed=True)
-    if scan.accept("until you drop"):
-        return replace(lasts, gripped=True)
-    if scan.accept("until you fall"):
-        return replace(lasts, tethered=True)
-    if scan.accept("one at a time"):
-        return replace(lasts, sole=True)
-    if scan.accept("until healed"):
-        return replace(lasts, curable=True)
-    if scan.accept("save when hurt"):
-        return replace(lasts, jolted=True)
+    for phrase, field in LIMITS.items():
+        if scan.accept(phrase):
+            return replace(lasts, **{field: True})
     if scan.token in ("save", "dc"):
         save = read_save(scan) if scan.take() == "dc" else None
         scan.expect("ends", _DURATIONS)
