@@ -46,11 +46,13 @@ def plain_round(turns: Sequence[tuple[Turn, Creature]], foe: Foe) -> PlainRound 
     (attack, *others), maker = turns[0][0].attacks, turns[0][1]
     if others or len(turns) > 1 or maker != _ANYONE or foe.status is not FRESH or not 1 <= attack.count <= _FEW_ATTACKS:
         return None
-    mean, chances, blows = 0.0, [], []
+    mean, chances, blows, last = 0.0, [], [], None
     for rolls, outline in _outcomes(foe.sheet, stripped(attack), attack.to_hit):
         chance = 1.0
         for roll, result in rolls:
-            chance *= results_of(roll, foe.creature).get(result, 0.0)
+            if roll != last:  # Most outcomes hang on the same one.
+                last, results = roll, results_of(roll, foe.creature)
+            chance *= results.get(result, 0.0)
         if chance:
             blow = small_blow(outline, dice_for(foe.sheet.rules, attack, outline)) if outline else (NOTHING, 0.0)
             if blow is None:
