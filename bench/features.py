@@ -13,8 +13,8 @@ from urllib.request import urlopen
 
 from builds import full_build, twenties
 from forecasts import HEROES
-from timing import HITMATH, command_time, peak_megabytes, show, timed
-from workloads import PARTY
+from timing import HITMATH, afresh, command_time, peak_megabytes, show, timed
+from workloads import ATTACK, PARTY, varied
 
 import hitmath
 
@@ -37,11 +37,18 @@ Club. Melee Weapon Attack: +6 to hit, reach 5 ft., one target. Hit: {3} (2d8 + {
 
 def other_work():
     yield "Work", "Measured", "Aim"
+    yield "Row 12a, when only `mean` is read", show(afresh(only_the_mean)), ""
     yield from commands()
     yield from large_odds()
     yield from fights()
     yield from server()
     yield from imports()
+
+
+def only_the_mean():
+    odds, questions = hitmath.odds, [(ATTACK.format(bonus, more), {"ac": ac}) for bonus, more, ac in varied(7, 4, 16)]
+    times, _ = timed(lambda question: odds(*question).mean, questions)
+    return median(times[1:])
 
 
 def commands():

@@ -69,7 +69,7 @@ def forecasts(rows):
             sys.exit(
                 f"Row 13: hitmath wins {np.mean(wins):.4f} of its fights, and the baseline {np.mean(bare_wins):.4f}."
             )
-        ours, (hundred, _) = median(times), afresh(run_forecast, row, 0, 100)
+        ours, hundred = median(times), median(afresh(run_forecast, row, seed, 100)[0] for seed in range(PROCESSES))
         beside = show(bare), ratio(bare / ours), verdict(bare / ours, required)
         yield f"{row}. {name}", show(ours), f"{FIGHTS / ours:,.0f}", *beside, show(hundred)
 

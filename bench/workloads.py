@@ -72,7 +72,13 @@ def rolled_hits(name, required, parsed):
 
 def means(questions):
     odds = hitmath.odds
-    return timer(lambda question: odds(*question).mean, questions)
+
+    def mean(question):
+        found = odds(*question)
+        found.percentile(100)  # The peers build the whole distribution, and the mean alone may not need it.
+        return found.mean
+
+    return timer(mean, questions)
 
 
 def attacks(text, inputs, **target):
