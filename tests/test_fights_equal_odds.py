@@ -143,6 +143,7 @@ def hit_points_in(fight):
 
 
 SWORD, TORCH = "+3 to hit, 1d2+2 slashing, melee", "DC 12 dex, 2 fire"
+WOUNDED_ORC = {"hp": 4, "max_hp": 10, "defenses": "relentless endurance", "states": ["character"]}
 TROLL = "regeneration 3 (acid, fire) from 0"
 
 
@@ -150,6 +151,8 @@ TROLL = "regeneration 3 (acid, fire) from 0"
     ("turns", "target", "options"),
     [
         (["2x 1 slashing, once 10"], {"hp": 30}, {}),
+        (["1d4*2+1 cold, always drain"], WOUNDED_ORC, {}),
+        (["1d4*4 cold, always drain, leaves 1 maximum"], WOUNDED_ORC, {}),
         (["2x +3 to hit, 1 slashing, on hit 4 fire (1 use)"], {"hp": 9}, {}),
         (["1 cold, always paralyzed", SWORD], {"hp": 14}, {}),
         ([f"2x {SWORD}", "+0 to hit, 1 acid, spell"], {"hp": 7, "defenses": TROLL}, {"rises": True}),

@@ -88,6 +88,8 @@ class Hurt(Change, frozen=True):
     overflows: bool = False
     """Nonlethal damage past maximum hit points is lethal."""
     least_maximum: int = 0
+    stops_at_zero: bool = False
+    """Below 0, hit points then only measure massive damage, for which a drain that is spared still counts."""
     is_all_harm = True
 
     def apply(self, creature: Creature, body: Body, harm: Harm) -> Body:
@@ -106,8 +108,10 @@ class Hurt(Change, frozen=True):
         excess = over(body.nonlethal, most) if self.overflows else 0
         temp_hp = body.temp_hp - excess
         hp = at_most(body.hp - over(-temp_hp), most)
-        drained = body.drained + maximum(creature, body) - most
-        return Body(hp, over(temp_hp), body.nonlethal - excess, drained, body.absorbed)
+        spared = most - maximum(creature, body)
+        if self.least_maximum and self.stops_at_zero:
+            hp = hp - spared * (hp <= 0)
+        return Body(hp, over(temp_hp), body.nonlethal - excess, body.drained - spared, body.absorbed)
 
 
 class Heal(Change, frozen=True):

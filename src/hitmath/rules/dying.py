@@ -224,7 +224,7 @@ def take(
     if overflows and scene.holds(who, _NONLETHAL):
         scene.assume(NO_MAXIMUM.format("nonlethal damage never turns lethal"), who, "max_hp")
     was_up = was.depth not in EMPTIED
-    hurt = Hurt(overflows, least_maximum=0 if flags.isdisjoint(_SPARING) else 1)
+    hurt = Hurt(overflows, least_maximum=0 if flags.isdisjoint(_SPARING) else 1, stops_at_zero=way.lowest == 0)
     status = replace(was, depth=scene.change(who, hurt, way.depths))
     if status.stable and scene.holds(who, AtLeast(1, lethal=True)):
         status = replace(status, stable=False)

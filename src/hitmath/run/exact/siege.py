@@ -11,8 +11,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from hitmath.rules import arrival, outlook
-from hitmath.rules.body import DEPTHS, NO_HARM, Body, Change, Hurt
+from hitmath.rules.body import DEPTHS, NO_HARM, Body, Change, Harm, Hurt
 from hitmath.rules.dying import WAYS
+from hitmath.rules.scene import Fact
 from hitmath.rules.status import Depth, Status
 from hitmath.rules.strikes import harm_of
 from hitmath.run.branches import TARGET, Answer, sole_path
@@ -26,8 +27,8 @@ from hitmath.run.exact.party import Foe, Party
 from hitmath.run.exact.rounds import Group, Joint, Passage, merged, passages, played, rejoined, start_of, view
 
 Wounds: TypeAlias = Dist | Bodies
-_Changes: TypeAlias = tuple[Hurt | None, Bodies, list[Branch]]
-"""How some amounts are taken, what they add to a body, and the branches that bring them."""
+_Changes: TypeAlias = tuple[Hurt | None, Bodies, Harm, list[Branch]]
+"""How some amounts are taken, what they add to a body, what later questions read of them, and their branches."""
 _NEGLIGIBLE = 5e-17
 """Taken from 1, it leaves the same float."""
 _LIKELY = 0.01
@@ -217,12 +218,12 @@ class Siege:
 
     def _on_bodies(self, wounds: Wounds, branches: list[Branch]) -> Iterator[tuple[State, Wounds]]:
         before = self._bodies(wounds)
-        for hurt, changes, alike in self._as_changes(branches):
+        for hurt, changes, harm, alike in self._as_changes(branches):
             after = bodies.added(before, changes, self.work)
             by_depth = self._by_depth(hurt.settled(self.creature, after.body), after) if hurt else {}
             for branch in alike:
                 share = by_depth.get(branch.wounds[0].answer) if hurt else after
-                if share and (found := self._answered(share, branch.wounds[1:] if hurt else branch.wounds, 0)):
+                if share and (found := self._answered(share, branch.wounds[1:] if hurt else branch.wounds, 0, harm)):
                     yield branch.state, found
 
     def _as_changes(self, branches: list[Branch]) -> list[_Changes]:
@@ -237,14 +238,15 @@ class Siege:
                 shares.append(Bodies.of(change, branch.damage.p))
             found: dict[object, _Changes] = {}
             for branch, shares in merged.values():
-                changes, first = bodies.together(shares, self.work), branch.wounds and branch.wounds[0].question
+                first = branch.wounds and branch.wounds[0].question
                 hurt = first if isinstance(first, Hurt) else None
-                key = hurt, changes.columns.tobytes(), changes.p.tobytes()
-                found.setdefault(key, (hurt, changes, []))[2].append(branch)
+                for changes, harm in _by_drain(bodies.together(shares, self.work), branch):
+                    key = hurt, changes.columns.tobytes(), changes.p.tobytes(), harm
+                    found.setdefault(key, (hurt, changes, harm, []))[3].append(branch)
             self._changes[id(branches)] = list(found.values())
         return self._changes[id(branches)]
 
-    def _answered(self, share: Wounds, answers: tuple[Answer, ...], absorbed: int) -> Wounds:
+    def _answered(self, share: Wounds, answers: tuple[Answer, ...], absorbed: int, harm: Harm = NO_HARM) -> Wounds:
         """The part of a share that gives these answers, with the changes among them made."""
         if not share or not answers:
             return share
@@ -259,7 +261,7 @@ class Siege:
             if isinstance(question, Change):
                 left = self._by_depth(question.apply(self.creature, body, NO_HARM), left).get(asked.answer)
             else:
-                left = left.times(chance_of(question, asked.answer, self.creature, NO_HARM, body))
+                left = left.times(chance_of(question, asked.answer, self.creature, harm, body))
         return left or NEVER
 
     def _by_depth(self, body: Body, share: Bodies) -> dict[Depth, Bodies]:
@@ -301,3 +303,11 @@ class Siege:
 
     def _is_out(self, status: Status) -> bool:
         return status.dead if self.is_fed else outlook.is_out(self.foe.sheet, status)
+
+
+def _by_drain(changes: Bodies, branch: Branch) -> list[tuple[Bodies, Harm]]:
+    """A sum of bodies forgets what the last hit drained, so each drain goes apart if the branch asks about that."""
+    if not any(isinstance(asked.question, Fact) and asked.question.is_of_amounts for asked in branch.wounds):
+        return [(changes, NO_HARM)]
+    drains = changes.body.drained
+    return [(changes.where(drains == drain), Harm(drain=drain)) for drain in np.unique(drains).tolist()]
