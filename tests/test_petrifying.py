@@ -60,4 +60,22 @@ def test_a_forecast_tells_of_the_petrified_and_leaves_them_behind():
     assert (day.anyone_petrified, first.anyone_petrified, day.anyone_dies) == (1, 1, 0)
     assert sum(one.petrified for one in first.combatants) == 1
     assert second.mean_rounds == 10
+    assert not any(one.dies for one in second.combatants[:2])
     assert "left petrified in 100%" in day.explain()
+
+
+@pytest.mark.parametrize(
+    ("state", "by_rests"),
+    [
+        ("petrified", [True, True, True]),
+        ("petrified (12 hours)", [True, True, False]),
+        ("petrified (1 minute)", [False, False, False]),
+        ("petrified (DC 30 con ends)", [False, False, False]),
+    ],
+)
+def test_stone_is_carried_to_the_next_fight_for_as_long_as_it_lasts(state, by_rests):
+    before, after = hitmath.Fight("before"), hitmath.Fight("after")
+    before.add("fighter 3", name="Ann")
+    before.do("state", targets=["ann"], on=[state])
+    views = [after.add("fighter 3", name="Ann", carry="before"), *[after.do("rest", length="long") for _ in range(2)]]
+    assert ["petrified" in view["Ann"].states for view in views] == by_rests

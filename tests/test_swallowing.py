@@ -191,3 +191,23 @@ def test_a_forecast_swallows_as_many_as_there_is_room_for(room):
     beast = {"ac": 50, "hp": 99, "actions": {"gulp": f"1 acid, {GULP}, room for {room}"}}
     prey = PREY | {"name": "Ann", "count": 4, "actions": {"poke": "1 acid, 1 use"}}
     assert hitmath.forecast([prey], [beast], fights=5, seed=1).combatants[-1].dealt == room
+
+
+def test_a_worm_stings_before_it_swallows():
+    alone = [hitmath.odds(f"purple worm: {action}", {"ac": 17}).mean for action in ("bite", "tail stinger")]
+    assert hitmath.odds("purple worm", {"ac": 17}).mean == pytest.approx(sum(alone))
+
+
+@pytest.mark.parametrize("action", [{"do": "remove"}, {"do": "hit", "attack": "500 force"}])
+def test_one_who_is_set_as_swallowed_comes_out_of_a_swallower_that_is_gone(action):
+    fight = fight_of(OLD, Bob=PREY, Behir="behir", Ann=PREY)
+    fight.do("state", targets=["ann"], on=["swallowed"], by="behir")
+    assert set(fight.do(action | {"targets": ["behir"]})["Ann"].states) == {"prone"}
+
+
+def test_damage_on_the_turns_of_one_who_has_left_comes_on_the_bearers():
+    fight = fight_of(OLD, Hag=PREY, Ann=PREY, Bob=PREY)
+    fight.hit("always curse {ongoing 3 acid on your turn}", "ann", by="hag")
+    fight.do("remove", targets=["hag"])
+    before = fight.do("next", to="bob")["Ann"].hp
+    assert fight.next()["Ann"].hp == before - 3

@@ -318,10 +318,13 @@ def test_a_near_miss_is_told_what_to_write(attack, message):
         hitmath.hit(attack, "ogre", attacker="paladin 5")
 
 
-@pytest.mark.parametrize(("rules", "left"), [(OLD, (1, 1, "up")), (NEW, (0, 1, "dying"))])
-def test_harm_leaves_a_maximum_of_one(rules, left):
+@pytest.mark.parametrize(
+    ("rules", "damage", "left"),
+    [(OLD, 40, (1, 1, "up")), (OLD, 84, (1, 1, "up")), (NEW, 63, (0, 1, "dying")), (NEW, 64, (0, 1, "dead"))],
+)
+def test_harm_leaves_a_maximum_of_one(rules, damage, left):
     wizard = {"hp": 32, "max_hp": 32, "states": ["character"]}
-    hit = hitmath.hit("harm, DC 17", wizard, rules=rules, saved=False, rolls="40 necrotic")
+    hit = hitmath.hit("harm, DC 17", wizard, rules=rules, saved=False, rolls=f"{damage} necrotic")
     assert (hit.hp, hit.max_hp, hit.status) == left
 
 
@@ -348,12 +351,39 @@ def test_damage_gives_a_new_save_against_a_spell_that_says_so(rules, spell, dice
         ("ice knife", {"outcome": "hit"}, [2, 1]),
         ("ice knife", {"outcome": "hit", "split": True}, [2, 1]),
         ("magic missile", {}, [1, 2]),
-        ("magic missile", {"force": True}, [3, 3]),
+        ("magic missile", {"force": True}, [1, 2]),
+        ("magic missile; mira: magic missile", {}, [1, 5]),
     ],
 )
 def test_a_spell_is_shared_among_its_targets_as_it_says(spell, more, hits):
     fight = fight_of(NEW, Mira="wizard 5", Ann="ogre", Bob="ogre")
     assert [len(one.hit.hits) for one in fight.hit(f"mira: {spell}", "ann", "bob", **more).result.hits] == hits
+
+
+@pytest.mark.parametrize(
+    ("outcome", "rolls", "totals"),
+    [
+        ("hit", "5 piercing; 7 cold", [12, 7]),
+        ("hit", [5, 3, 4], [12, 7]),
+        ("crit", "15 piercing; 7 cold", [22, 7]),
+        ("miss", "7 cold", [7, 7]),
+    ],
+)
+def test_ice_knife_bursts_whatever_its_attack_does(outcome, rolls, totals):
+    fight = fight_of(NEW, Mira="wizard 5", Ann="ogre", Bob="ogre")
+    struck = fight.hit("mira: ice knife", "ann", "bob", outcome=outcome, saved=False, rolls=rolls).result.hits
+    assert [one.hit.total for one in struck] == totals
+    assert struck[1].hit.outcome == "hit"
+
+
+@pytest.mark.parametrize(("said", "damage"), [(18, 28), (True, 14)])
+def test_a_total_is_only_a_roll_and_a_ruling_overrides_a_sure_failure(said, damage):
+    fight = fight_of(OLD, Ann={"hp": 50, "states": ["paralyzed"]})
+    assert fight.hit("fireball, DC 15", "ann", saves={"ann": said}, rolls="28 fire")["Ann"].hp == 50 - damage
+
+
+def test_a_legendary_action_named_attack_is_not_the_usual_turn():
+    assert hitmath.odds("tarrasque", {"ac": 17}).mean == hitmath.odds("tarrasque: multiattack", {"ac": 17}).mean
 
 
 def test_a_note_on_several_targets_is_said_once():

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 RoundLike: TypeAlias = TurnLike | Creature | Sequence[TurnLike | Creature]
 """A turn, or the turns of a party in order. A creature stands for its usual turn."""
 Builds: TypeAlias = Sequence[RoundLike] | Mapping[str, RoundLike]
-_USUAL = ("attack", "multiattack")
+_USUAL = ("multiattack", "attack")
 _THRIFTY = 'A character\'s usual turn spends no slot or use. Name another, as in "fighter: surging attack".'
 
 

@@ -33,7 +33,7 @@ def hit(table: FightTable, action: HitAction) -> HitAction:
     attacker = deed.attacker
     who = attacker.id if attacker else table.clock.turn or NOBODY
     chosen = _chosen(table, action, deed, who)
-    if len(chosen) > 1 and not table.replaying and not action.force:
+    if len(chosen) > 1 and not table.replaying:
         action = replace(action, split=_has_darts(deed) or (action.split and not _bursts(deed)))
     order = [one for name in action.targets for one in table.select([name])] if action.split else []
     order = order or chosen
@@ -54,7 +54,7 @@ def hit(table: FightTable, action: HitAction) -> HitAction:
         table.drop_prompts(one.id, "offer")
         _take_rulings(table, action, deed, one)
     victims = _victims(deed, order, table.guard(who).states) if action.split else _everyone(deed, targets)
-    table.cup.split = action.split
+    table.cup.split = action.split or _bursts(deed)
     check_size(deed.turn, 1 if action.split else len(targets))
     steps = turn.acting(who, deed.turn.attacks, deed.lines, victims, attacker is not None, forced, free)
     if not action.force and not table.replaying:
@@ -75,8 +75,7 @@ def _any_says(deed: Deed, flag: str) -> bool:
 
 def _has_darts(deed: Deed) -> bool:
     """SRD: a spell's darts, rays and beams are shared among its targets."""
-    first, *others = deed.turn.attacks
-    return not others and first.count > 1 and first.level is not None and not first.targets
+    return all(one.count > 1 and one.level is not None and not one.targets for one in deed.turn.attacks)
 
 
 def _bursts(deed: Deed) -> bool:

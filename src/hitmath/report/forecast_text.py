@@ -74,7 +74,7 @@ def _headline(chances: Chances, what: str, unit: str, color: bool) -> Iterator[s
         f"Someone drops in {share(chances.anyone_drops)} of {unit}, and dies in {share(chances.anyone_dies)}."
     )
     if chances.anyone_petrified:
-        yield f"Someone is left petrified in {share(chances.anyone_petrified)}, which counts as neither."
+        yield f"Someone is left petrified in {share(chances.anyone_petrified)}, which is no drop or death of itself."
     if chances.draw:
         yield f"It is a draw in {share(chances.draw)}: neither side could finish the other."
 

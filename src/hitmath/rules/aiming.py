@@ -63,7 +63,8 @@ class Aiming:
             self.own = wounds.guard_of(scene, who, attacking=True)
         self.met = scene.statuses[victim].outward
         told = scene.aims_at(victim)
-        self.told = replace(told, outcome=None) if told.outcome and sides.marks(scene.rules, self.attack) else told
+        is_beside_it = told.outcome and (line.hit_or_miss or sides.marks(scene.rules, self.attack))
+        self.told = replace(told, outcome=None) if is_beside_it else told
         facts = facts_of(scene.rules, self.attack)
         self.tags = _tags_from(self.own, facts) if self.own.modifies else frozenset()
         if self.tags:

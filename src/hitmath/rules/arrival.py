@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hitmath.errors import HitmathError, NotationError, listed, quote, suggest
 from hitmath.model.creature import Creature
-from hitmath.model.effect import Effect
+from hitmath.model.effect import Duration, Effect
 from hitmath.rules import dying, effects
 from hitmath.rules.body import DEPTHS, UNKNOWN, Body, Change, stands
 from hitmath.rules.conditions import DEAD, EXHAUSTION, PETRIFIED, exhaustion_level
@@ -15,12 +15,13 @@ from hitmath.rules.editions import Ruleset
 from hitmath.rules.grants import names_of
 from hitmath.rules.scene import Event, Scene
 from hitmath.rules.sheet import Sheet, doubt_about, sheet_for, situations
-from hitmath.rules.status import FRESH, Depth, Status
+from hitmath.rules.status import FRESH, Depth, Lasting, Status
 from hitmath.text.notation.attack import parse_effect
 
 CHARACTER, STABLE, STOPPED = "character", "stable", "regeneration stopped"
 _FLAGS = {STABLE: "stable", STOPPED: "stopped", DEAD: "dead"}
 """The states that are fields of a status, and no effects."""
+_MINUTE = 10
 
 
 def sheet_of_creature(rules: Ruleset, creature: Creature) -> Sheet:
@@ -123,11 +124,19 @@ def states_of(sheet: Sheet, status: Status) -> list[str]:
 
 
 def lingering(status: Status) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The states that it takes into its next fight, and the effects that it does not."""
-    names = dict.fromkeys(effect.name for effect in status.effects if effect.name != effects.VEX)
-    kept = [name for name in names if exhaustion_level(name) or name == PETRIFIED]
+    """The states that it takes into its next fight, each with its time left, and the effects that it does not."""
+    kept = [one for one in status.effects if _lingers(one)]
+    states = [str(Effect(one.name, lasts=Duration(turns=one.turns))) for one in kept]
     flags = [name for name, is_on in ((STABLE, status.stable), (DEAD, status.dead)) if is_on]
-    return (*kept, *flags), tuple(name for name in names if name not in kept)
+    staying = {effects.VEX, *[one.name for one in kept]}
+    ended = [one.name for one in status.effects if one.name not in staying]
+    return tuple(dict.fromkeys([*states, *flags])), tuple(dict.fromkeys(ended))
+
+
+def _lingers(effect: Lasting) -> bool:
+    """Ruling: a minute passes between two fights, and holds enough saves."""
+    is_brief = effect.save or effect.held or (effect.turns is not None and effect.turns <= _MINUTE)
+    return not is_brief and (effect.name == PETRIFIED or exhaustion_level(effect.name) > 0)
 
 
 def read_state(scene: Scene, who: int, text: str) -> Effect:

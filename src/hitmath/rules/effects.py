@@ -27,7 +27,7 @@ from hitmath.rules.conditions import (
 )
 from hitmath.rules.damage.operations import Amount
 from hitmath.rules.editions import Ruleset
-from hitmath.rules.grants import granted, has_grant, names_of, waits_on
+from hitmath.rules.grants import granted, has_grant, hurts_on_their_turn, names_of, waits_on
 from hitmath.rules.guard import ON_ITS_ATTACKS
 from hitmath.rules.scene import Event, EventKind, Fact, News, Roll, Scene
 from hitmath.rules.status import EMPTIED, NOBODY, Lasting, Status
@@ -298,12 +298,15 @@ def _follows_from(rules: Ruleset, states: frozenset[str]) -> tuple[bool, list[tu
 
 
 def forget(scene: Scene, gone: int) -> None:
-    """A combatant has left. What it timed now goes by the rounds."""
+    """A combatant has left. What it timed now goes by the rounds, and what hurt on its turns by the bearer's."""
     for who, status in scene.statuses.items():
         kept = [
             replace(effect, clock=NOBODY) if effect.clock == gone else effect
             for effect in status.effects
             if (effect.name, effect.by) != (VEX, gone)
+        ]
+        kept = [
+            replace(one, by=None) if one.by == gone and hurts_on_their_turn(scene.rules, one) else one for one in kept
         ]
         if tuple(kept) != status.effects:
             scene.update(who, effects=tuple(sorted(kept, key=repr)))

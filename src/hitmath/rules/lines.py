@@ -45,6 +45,8 @@ class Line(Struct, frozen=True, cache_hash=True):
     """What it needs of its target is what the turn opened with, and so is taken to hold."""
     off_turn: bool = False
     """Its action is not taken on its maker's turn."""
+    hit_or_miss: bool = False
+    """It is the part of a spell that comes whatever its attack roll does, so a stated outcome is not for it."""
 
 
 def lines_of(turn: Turn, names: Sequence[str] = (), one_of: int = 1) -> list[Line]:
@@ -92,9 +94,15 @@ def _in_order(sketches: tuple[Line, ...], one_of: int) -> list[Line]:
                 prepares="self" in attack.flags and any(one.to_hit is not None for one in later),
                 presumes=bool(attack.needs) and attack.needs == attacks[0].needs,
                 off_turn=not attacks[0].flags.isdisjoint(OFF_TURN),
+                hit_or_miss=place > 0 and _comes_regardless(attack, attacks[place - 1]),
             )
         )
     return lines
+
+
+def _comes_regardless(attack: Attack, before: Attack) -> bool:
+    is_same_spell = "spell" in attack.tags and attack.flags & CONDITIONAL == {"likewise"}
+    return is_same_spell and attack.to_hit is None and before.to_hit is not None
 
 
 def first_to_hit(attacks: Sequence[Attack]) -> int:

@@ -33,7 +33,8 @@ def make_saves(
 ) -> tuple[tuple[bool, ...], int]:
     """The result of each save, and how many Legendary Resistances went on those that need a wound.
 
-    `stated` is a result, or a total. `earned` gains the effects that a save failed badly enough for.
+    `stated` is a result, or a total, which is only a roll.
+    `earned` gains the effects that a save failed badly enough for.
     """
     saves = attack.saves
     if not saves:
@@ -47,17 +48,17 @@ def make_saves(
     for save, needs_a_wound, place in zip(saves, need_a_wound(attack), places, strict=True):
         clause = attack.damage[place] if place < len(attack.damage) else None
         staked, short = clause.effects if clause else attack.on_fail, 0
+        magic = "magic" in facts and not is_feat_of_arms(clause, facts)
         if place in left_out or (clause and _only_deepens(guard, clause)):
             made = True
         elif is_proof_against(guard, save, attack.tags):
             scene.assume('Taken as an effect that needs a living body; "affects objects" would change the result.')
             made = True
-        elif stated is None:
+        elif stated is None or (type(stated) is int and checks.foregone_save(scene, who, save, magic)):
             flags = targets.save_flags(scene, who, attack)
             if guard.has(_STEADY):
                 types = [part.types for part in (clause.parts if clause else attack.main)]
                 flags |= steadiness(guard, staked, attack.tags.union(*types))
-            magic = "magic" in facts and not is_feat_of_arms(clause, facts)
             if resists and not magic and "nonmagical" not in attack.tags:
                 scene.assume(_OF_ARMS if is_feat_of_arms(clause, facts) else _NONMAGICAL)
             grades = [effect.failed_by for effect in staked if effect.failed_by]

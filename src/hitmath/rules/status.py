@@ -73,7 +73,7 @@ class Lasting(_Value, frozen=True):
     @property
     def is_inside(self) -> bool:
         """Whether whoever brought it has swallowed or engulfed its bearer."""
-        return self.gripped and self.name in INSIDE
+        return self.name in INSIDE and self.by not in (None, NOBODY)
 
 
 class Use(_Value, frozen=True):

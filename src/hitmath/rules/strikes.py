@@ -136,6 +136,8 @@ def land(scene: Scene, strike: Strike, dealt: Dealt) -> None:
     owed = dying.take(scene, who, strike.landing.outcome == "crit", dealt.radiant, strike.line.flags, spares)
     if dealt.heals and scene.has_hit_points(who):
         gains = {damage.when for damage in strike.line.damage}
+        if TO_HALF in strike.line.flags:
+            scene.assume("It heals no further than half of the maximum.")
         change = AbsorbAsTemporary() if "temp hp" in gains else Absorb(to_half=TO_HALF in strike.line.flags)
         dying.heal(scene, who, change, stabilizes="temp hp" not in gains, cures="heal" in gains)
     if scene.statuses[who].effects:

@@ -61,7 +61,7 @@ class Figures:
         self.lengths += np.bincount(lengths, minlength=ROUNDS + 1)
         self.losses += losses_of(state, lanes).sum(1)
         self.drops += dropped.sum(0)
-        self.dies += dead.sum(0)
+        self.dies += (dead & dropped).sum(0)
         self.stone += state.tokens.stone.array[state.rows(state.token)[lanes]].sum(0)
         self.first += np.bincount(state.first_to_drop[lanes], minlength=state.width)
         self.hp += (np.maximum(state.rows(state.hp)[lanes], 0) * ~dead).sum(0)

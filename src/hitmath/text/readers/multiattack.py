@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
@@ -79,7 +79,8 @@ def read_multiattack(text: str, creature: str, actions: Actions, title: str = "M
         text = _ROLLED.sub(str(int(rolled[1]) * (int(rolled[2]) + 1) // 2), text)
     try:
         steps, chosen, remarks = _steps(text, actions)
-        attacks = [attack for step in steps for attack in attacks_of(step, actions)]
+        parts = [attacks_of(step, actions) for step in steps]
+        attacks = list(chain(*(parts if any(step.if_hit for step in steps) else sorted(parts, key=_swallows))))
     except HitmathError as error:
         return note("unread", error.message)
     if attacks and chosen:
@@ -96,6 +97,11 @@ def read_multiattack(text: str, creature: str, actions: Actions, title: str = "M
         sentence = f"{title} leaves out what deals no damage: {excerpt(listed(left_out))}."
         attacks[0] = replace(attacks[0], assumed=(*attacks[0].assumed, sentence))
     return Turn(tuple(attacks)) if attacks else None
+
+
+def _swallows(attacks: list[Attack]) -> bool:
+    """Those go last, since no later attack would reach their target."""
+    return any(effect.name == "swallowed" for attack in attacks for effect in attack.effects)
 
 
 def first_steps(text: str, actions: Actions) -> list[MultiattackStep]:

@@ -65,6 +65,7 @@ _UNTIL_IT_DIES = pattern(r"""
     \buntil~the~(?!target|creature)\w+~(?:dies|is~destroyed(?=,?~is~on~a~different))
     (?:,?~(?:or~)?(?:until~it~)?is~on~a~different~plane)?""")
 _ONE_AT_A_TIME = pattern(r"\bat~a~time\.~if~it~\w+~another,?~the~effect~on~the~previous~target~ends")
+_SO_MANY = pattern(r"\bno~more~than~[^.]{1,80}~at~a~time")
 _WORSE_FAILURE = pattern(r"\bby~\d+(?:~or~more|\+)|\bis~\d+~or~lower")
 """The endings that follow this are those of what a bad failure adds."""
 _OTHER_LIMIT = pattern(r"\b(?:until|while|as~long~as)\b")
@@ -104,6 +105,8 @@ def how_long(passage: Passage, names: list[str], end: int, cause: Throw | None) 
         else:
             endings.append("a later save")
     duration = replace(duration, tethered=bool(_UNTIL_IT_DIES.search(own)), sole=bool(_ONE_AT_A_TIME.search(own)))
+    if _SO_MANY.search(own):
+        notes += (f"It is for you to limit how many it has {listed(names)} at a time.",)
     untimed = _UNTIL_IT_DIES.sub("", _UNTIL_TURN.sub("", rest))
     untimed = _ENDS_ON_DAMAGE.sub("", untimed)
     if not endings and not duration.save_ends and _OTHER_LIMIT.search(untimed) and not _REMOVED.search(untimed):
