@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hitmath.model.attack import Attack, Turn
 from hitmath.model.creature import Creature
 from hitmath.model.dice import Expr
-from hitmath.rules.damage.blow import Outline, dice_for, outline_for, stripped
+from hitmath.rules.damage.blow import Outline, dice_for, outline_for, without_dice
 from hitmath.rules.scene import Roll
 from hitmath.rules.sheet import Sheet
 from hitmath.rules.status import FRESH
@@ -47,7 +47,7 @@ def plain_round(turns: Sequence[tuple[Turn, Creature]], foe: Foe) -> PlainRound 
     if others or len(turns) > 1 or maker != _ANYONE or foe.status is not FRESH or not 1 <= attack.count <= _FEW_ATTACKS:
         return None
     mean, chances, blows, last = 0.0, [], [], None
-    for rolls, outline in _outcomes(foe.sheet, stripped(attack), attack.to_hit):
+    for rolls, outline in _outcomes(foe.sheet, without_dice(attack), attack.to_hit):
         chance = 1.0
         for roll, result in rolls:
             if roll != last:  # Most outcomes hang on the same one.
