@@ -353,6 +353,7 @@ def test_damage_gives_a_new_save_against_a_spell_that_says_so(rules, spell, dice
         ("magic missile", {}, [1, 2]),
         ("magic missile", {"force": True}, [1, 2]),
         ("magic missile; mira: magic missile", {}, [1, 5]),
+        ("magic missile; mira: dagger", {}, [1, 3]),
     ],
 )
 def test_a_spell_is_shared_among_its_targets_as_it_says(spell, more, hits):
@@ -374,6 +375,23 @@ def test_ice_knife_bursts_whatever_its_attack_does(outcome, rolls, totals):
     struck = fight.hit("mira: ice knife", "ann", "bob", outcome=outcome, saved=False, rolls=rolls).result.hits
     assert [one.hit.total for one in struck] == totals
     assert struck[1].hit.outcome == "hit"
+
+
+@pytest.mark.parametrize(
+    ("attack", "totals"),
+    [
+        ("8 piercing; DC 12 dex half, 6 cold", [8, 3]),
+        ("8 piercing; 4 piercing, DC 12 con 6 poison", [8, 4]),
+        ("2x 8", [4, 4]),
+    ],
+)
+def test_a_stated_save_is_for_the_lines_that_have_one(attack, totals):
+    assert [one.total for one in hitmath.hit(attack, saved=True).hits] == totals
+
+
+def test_one_beam_of_a_spell_that_is_not_on_the_list_takes_a_total():
+    fight = fight_of(OLD, Mira="wizard 5", Ann="ogre")
+    assert total(fight.hit("mira: eldritch blast #1, rolled 18 to hit", "ann", rolls=[7])) == 7
 
 
 @pytest.mark.parametrize(("said", "damage"), [(18, 28), (True, 14)])

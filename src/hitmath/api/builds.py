@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hitmath import limits
+from hitmath.api.friends import for_their_makers
 from hitmath.errors import HitmathError, LimitError, NotationError, listed, printable, quote
 from hitmath.inputs import NOBODY, TurnLike, action_for
 from hitmath.inputs.actions import maker_for
@@ -57,7 +58,7 @@ class Reader(Struct, frozen=True):
             turns += self._expanded(turn)
         if len(turns) > limits.ATTACKS or sum([len(turn) for turn in turns if isinstance(turn, str)]) > 5 * limits.TEXT:
             raise LimitError(f"A round holds at most {limits.ATTACKS:,} attacks, in {5 * limits.TEXT:,} characters.")
-        found = list(map(self.turn, turns))
+        found = [(for_their_makers(self.rules, turn, len(turns) > 1), maker) for turn, maker in map(self.turn, turns)]
         if self.day.fights == 1:
             return found
         return [(turn, replace(maker, hp=None, max_hp=None)) for turn, maker in found]

@@ -74,8 +74,10 @@ def _any_says(deed: Deed, flag: str) -> bool:
 
 
 def _has_darts(deed: Deed) -> bool:
-    """SRD: a spell's darts, rays and beams are shared among its targets."""
-    return all(one.count > 1 and one.level is not None and not one.targets for one in deed.turn.attacks)
+    """SRD: a spell's darts, rays and beams are shared among its targets. An area in the same turn needs them all."""
+    attacks = deed.turn.attacks
+    has_darts = any(one.count > 1 and one.level is not None for one in attacks)
+    return has_darts and all((one.targets or 1) == 1 for one in attacks)
 
 
 def _bursts(deed: Deed) -> bool:

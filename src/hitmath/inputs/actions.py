@@ -127,7 +127,7 @@ def named_turn(
 
     name, *clauses = split_outside(piece.action, ",")
     spell = spell_in(creature, piece.action, rules)
-    has_roll = spell and any(map(_is_total, clauses)) and ways_to_cast(spell, creature)  # Else the total is its roll.
+    has_roll = spell and any(map(_is_total, clauses)) and creature.casting  # Else the total is its roll.
     later = [one for one in clauses if one.strip().lower() == "otherwise" or (has_roll and _is_total(one))]
     asked = [clause for clause in clauses if clause not in later]
     left = replace(piece, action=",".join([name, *later]))

@@ -217,8 +217,6 @@ def _turn(cast: Cast, clauses: list[str], rules: Ruleset, dialect: str | None) -
             if words.endswith(_POOL):  # The table has rolled it.
                 line[:] = [one for one in line if not one.endswith(_POOL)]
             line.append(clause)
-            if words == "self" and "ally" in line:
-                line.remove("ally")
     try:
         return parse_turn("; ".join(map(", ".join, lines)), dialect, rules.words)
     except NotationError as error:

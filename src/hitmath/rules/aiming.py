@@ -63,8 +63,9 @@ class Aiming:
             self.own = wounds.guard_of(scene, who, attacking=True)
         self.met = scene.statuses[victim].outward
         told = scene.aims_at(victim)
-        is_beside_it = told.outcome and (line.hit_or_miss or sides.marks(scene.rules, self.attack))
-        self.told = replace(told, outcome=None) if is_beside_it else told
+        if told.outcome and (line.hit_or_miss or sides.marks(scene.rules, self.attack)):
+            told = replace(told, outcome=None)
+        self.told = replace(told, saved=None) if told.saved and line.leaves_the_save else told
         facts = facts_of(scene.rules, self.attack)
         self.tags = _tags_from(self.own, facts) if self.own.modifies else frozenset()
         if self.tags:

@@ -47,6 +47,8 @@ class Line(Struct, frozen=True, cache_hash=True):
     """Its action is not taken on its maker's turn."""
     hit_or_miss: bool = False
     """It is the part of a spell that comes whatever its attack roll does, so a stated outcome is not for it."""
+    leaves_the_save: bool = False
+    """It has no save and another line has one, so a stated save is not for it."""
 
 
 def lines_of(turn: Turn, names: Sequence[str] = (), one_of: int = 1) -> list[Line]:
@@ -68,6 +70,7 @@ def _in_order(sketches: tuple[Line, ...], one_of: int) -> list[Line]:
     """With all that each line must know of those around it."""
     attacks, lines = _tied_to_hits([sketch.attack for sketch in sketches]), []
     askers = [place for place, attack in enumerate(attacks) if not attack.flags.isdisjoint((*_ASKING, JOINED))]
+    any_saves = any(attack.saves for attack in attacks)
     for place, line in enumerate(sketches):
         attack, name = attacks[place], line.name
         asked = attacks[place + 1].flags & CONDITIONAL if place + 1 < len(attacks) else ()
@@ -95,6 +98,7 @@ def _in_order(sketches: tuple[Line, ...], one_of: int) -> list[Line]:
                 presumes=bool(attack.needs) and attack.needs == attacks[0].needs,
                 off_turn=not attacks[0].flags.isdisjoint(OFF_TURN),
                 hit_or_miss=place > 0 and _comes_regardless(attack, attacks[place - 1]),
+                leaves_the_save=any_saves and not attack.saves,
             )
         )
     return lines

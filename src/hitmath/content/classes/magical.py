@@ -39,10 +39,12 @@ def cleric(hero: Hero, level: int, has: Features, _: Arm) -> None:
         dice = at(level, {2: 1, 7: 2, 13: 3, 18: 4})
         amount = plus(f"{dice}d8", wisdom)
         actions["Divine Spark"] = f"DC {dc} con half, {amount} radiant, ranged, magic, {cost}"
-        actions["Divine Spark (mend)"] = f"heal {8 * dice + wisdom if 'Supreme Healing' in has else amount}, {cost}"
+        actions["Divine Spark (mend)"] = (
+            f"heal {8 * dice + wisdom if 'Supreme Healing' in has else amount}, ally, {cost}"
+        )
     if "Preserve Life" in has:
         barred = "" if hero.revised else "not against undead and construct"
-        actions["Preserve Life"] = clauses(f"heal {5 * level}", "to half", "up to 1 target", barred, cost)
+        actions["Preserve Life"] = clauses(f"heal {5 * level}", "to half", "ally", "up to 1 target", barred, cost)
 
 
 def druid(hero: Hero, level: int, has: Features, _: Arm) -> None:

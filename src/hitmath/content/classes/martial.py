@@ -255,10 +255,10 @@ def turning(hero: Hero, dc: int, damage: str = "") -> str:
 def _lay_on_hands(hero: Hero, size: int, restores: bool) -> None:
     hero.pool(size, "lay on hands")
     terms = "bonus action" if hero.revised else "not against undead and construct"
-    hero.actions["Lay on Hands"] = f"heal {size}, {terms}, costs {size} lay on hands"
+    hero.actions["Lay on Hands"] = f"heal {size}, ally, {terms}, costs {size} lay on hands"
     for amount in dict.fromkeys((size // 2, 5, 1)):
         if amount < size:
-            hero.actions[f"Lay on Hands ({amount})"] = f"heal {amount}, {terms}, costs {amount} lay on hands"
+            hero.actions[f"Lay on Hands ({amount})"] = f"heal {amount}, ally, {terms}, costs {amount} lay on hands"
     cured = ("blinded", "charmed", "deafened", "frightened", "paralyzed", "stunned") if restores else ()
     for condition in ("poisoned", *cured):
         hero.actions[f"Lay on Hands ({condition})"] = f"ends {condition}, ally, {terms}, costs 5 lay on hands"

@@ -101,8 +101,8 @@ def _problem_with_flags(attack: Attack) -> str:
         return f'A line that says "{JOINED}" has no attack roll, and no save against its damage.'
     if "immune on save" in flags and not attack.save:
         return '"immune on save" needs a save against the whole line, such as DC 13 wis.'
-    if "self" in flags and (attack.to_hit is not None or "ally" in flags):
-        return 'A line that says "self" has no attack roll, and is not also for an ally.'
+    if "self" in flags and attack.to_hit is not None:
+        return 'A line that says "self" has no attack roll.'
     if "revives" in flags and all(damage.when != "heal" for damage in attack.damage):
         return '"revives" needs the hit points that come back, such as: heal 1.'
     if TO_HALF in flags and all(damage.when != "heal" for damage in attack.damage):
