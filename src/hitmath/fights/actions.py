@@ -112,7 +112,7 @@ class HitAction(_Rulings, frozen=True, kw_only=True):
     """The attacker, whose states count, and who takes any retaliation."""
     split: bool = False
     """The targets take one attack each, in order, and the last takes the rest. A name may be repeated.
-    A spell's darts and rays are always split, unless it is forced."""
+    A turn with a spell's darts or rays and no area is always split."""
     force: bool = False
     """Make it though it is spent, or though its owner cannot act."""
     dialect: str | None = None

@@ -32,9 +32,9 @@ def hit(table: FightTable, action: HitAction) -> HitAction:
     deed = deed_for(table, action)
     attacker = deed.attacker
     who = attacker.id if attacker else table.clock.turn or NOBODY
-    chosen = _chosen(table, action, deed, who)
+    chosen, bursts = _chosen(table, action, deed, who), _bursts(deed)
     if len(chosen) > 1 and not table.replaying:
-        action = replace(action, split=_has_darts(deed) or (action.split and not _bursts(deed)))
+        action = replace(action, split=_has_darts(deed) or (action.split and not bursts))
     order = [one for name in action.targets for one in table.select([name])] if action.split else []
     order = order or chosen
     action = replace(with_full_names(action, chosen), targets=full_names(order), by=attacker and attacker.name)
@@ -53,8 +53,8 @@ def hit(table: FightTable, action: HitAction) -> HitAction:
     for one in targets:
         table.drop_prompts(one.id, "offer")
         _take_rulings(table, action, deed, one)
-    victims = _victims(deed, order, table.guard(who).states) if action.split else _everyone(deed, targets)
-    table.cup.split = action.split or _bursts(deed)
+    victims = _victims(deed, order, table.guard(who).states) if action.split else _everyone(targets, bursts)
+    table.cup.split = action.split or bursts
     check_size(deed.turn, 1 if action.split else len(targets))
     steps = turn.acting(who, deed.turn.attacks, deed.lines, victims, attacker is not None, forced, free)
     if not action.force and not table.replaying:
@@ -87,9 +87,9 @@ def _bursts(deed: Deed) -> bool:
     return bool(areas) and first.level is not None and first.to_hit is not None and first.count == 1
 
 
-def _everyone(deed: Deed, targets: list[Combatant]) -> list[tuple[int, ...]]:
+def _everyone(targets: list[Combatant], bursts: bool) -> list[tuple[int, ...]]:
     ids = tuple(one.id for one in targets)
-    return [ids[:1], ids] if _bursts(deed) else [ids]
+    return [ids[:1], ids] if bursts else [ids]
 
 
 def _gains_itself(deed: Deed) -> bool:

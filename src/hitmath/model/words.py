@@ -34,6 +34,9 @@ CONDITIONS = (
     *("massive damage", "nonlethal", "sneak attack", "fortitude effects"),
 )
 
+INSIDE = ("swallowed", "engulfed")
+"""These take no effort to keep up, so their holder has to fall for them to end."""
+
 DEADLY_EXHAUSTION = 6
 
 TIMINGS = ("bonus action", "free action", "legendary action", "as a reaction", "on death")

@@ -63,7 +63,7 @@ class Chances(Struct, kw_only=True):
     """Of the party, as are the next two."""
     anyone_dies: float
     anyone_petrified: float
-    """As a fight ends. That is no drop and no death, but in the rest of a day it counts as dead."""
+    """As a fight ends. That is no drop and no death, but the rest of a day is fought without it."""
 
 
 class Fought(Chances, kw_only=True):

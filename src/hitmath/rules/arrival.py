@@ -134,7 +134,7 @@ def lingering(status: Status) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def _lingers(effect: Lasting) -> bool:
-    """Ruling: a minute passes between two fights, and holds enough saves."""
+    """Ruling: what a save, concentration or a minute would end stays behind."""
     is_brief = effect.save or effect.held or (effect.turns is not None and effect.turns <= _MINUTE)
     return not is_brief and (effect.name == PETRIFIED or exhaustion_level(effect.name) > 0)
 

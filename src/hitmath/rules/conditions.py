@@ -45,11 +45,9 @@ ZERO_HP, FALLEN = "zero hp", "fallen"
 GRAPPLED, COVER = "grappled", ("cover", "half cover", "three-quarters cover")
 HELD_FAST = (GRAPPLED, "restrained", "pinned")
 """These keep a prone creature from standing."""
-CHARMED = "charmed"
-PETRIFIED, SWALLOWED = "petrified", "swallowed"
+CHARMED, PETRIFIED = "charmed", "petrified"
+SWALLOWED = "swallowed"
 """It takes the place of a grapple, and gives total cover."""
-INSIDE = (SWALLOWED, "engulfed")
-"""These take no effort to keep up, so their holder has to fall for them to end."""
 OF_THE_ATTACKER, OF_THE_TARGET = frozenset((RAGING,)), frozenset((PRONE,))
 """A line or a clause that asks for one of these means that side's. Any other state can be either's."""
 

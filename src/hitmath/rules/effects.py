@@ -300,16 +300,15 @@ def _follows_from(rules: Ruleset, states: frozenset[str]) -> tuple[bool, list[tu
 def forget(scene: Scene, gone: int) -> None:
     """A combatant has left. What it timed now goes by the rounds, and what hurt on its turns by the bearer's."""
     for who, status in scene.statuses.items():
-        kept = [
-            replace(effect, clock=NOBODY) if effect.clock == gone else effect
-            for effect in status.effects
-            if (effect.name, effect.by) != (VEX, gone)
-        ]
-        kept = [
-            replace(one, by=None) if one.by == gone and hurts_on_their_turn(scene.rules, one) else one for one in kept
-        ]
+        kept = [_without(scene.rules, one, gone) for one in status.effects if (one.name, one.by) != (VEX, gone)]
         if tuple(kept) != status.effects:
             scene.update(who, effects=tuple(sorted(kept, key=repr)))
+
+
+def _without(rules: Ruleset, effect: Lasting, gone: int) -> Lasting:
+    if effect.clock == gone:
+        effect = replace(effect, clock=NOBODY)
+    return replace(effect, by=None) if effect.by == gone and hurts_on_their_turn(rules, effect) else effect
 
 
 def concentrate(scene: Scene, who: int) -> None:

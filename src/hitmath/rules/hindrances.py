@@ -84,7 +84,7 @@ def can_aim_at(scene: Scene, who: int, attack: Attack, victim: int) -> bool:
 
 def why_not_at(scene: Scene, who: int, attack: Attack, victim: int) -> str:
     """What of either keeps it from aiming at the target, if anything does."""
-    is_swallowed = any(one.name == SWALLOWED and one.by not in (None, NOBODY) for one in scene.statuses[victim].effects)
+    is_swallowed = any(one.name == SWALLOWED and one.is_inside for one in scene.statuses[victim].effects)
     is_outside = victim != who and "self" not in attack.flags and SWALLOWED not in attack.ends
     if is_swallowed and is_outside and not scene.stands_for_many(victim):
         return "cannot reach one who is swallowed"

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from hitmath import limits
 from hitmath.model.effect import Save
-from hitmath.rules.conditions import INSIDE
+from hitmath.model.words import INSIDE
 
 Life: TypeAlias = Literal["up", "staggered", "unconscious", "disabled", "dying", "stable", "dead"]
 Depth: TypeAlias = Literal["up", "staggered", "knocked out", "disabled", "senseless", "down", "past", "drained"]

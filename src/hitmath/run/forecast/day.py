@@ -121,8 +121,7 @@ def _share_to_come(rests: Sequence[Rest | None], place: int, back: str) -> float
 def _take_stock(batch: _Batch, figures: Figures, state: Lanes, lanes: Array) -> None:
     """Encounters won count most, then deaths, then hit points left, and last how long a lost fight was held."""
     batch.losses[:, lanes] |= losses_of(state, lanes)
-    tokens = state.rows(state.token)[lanes, state.roster.sides[PARTY]]
-    dead = state.tokens.dead.array[tokens] | state.tokens.stone.array[tokens]
+    dead = state.tokens.are_lost(state.rows(state.token)[lanes, state.roster.sides[PARTY]])
     left = figures.party_share(state, lanes) + rounds_of(state, lanes) * 1e-6
     won = np.floor(batch.fortune[lanes] / 4) + is_won(state, lanes)
     batch.fortune[lanes] = 4 * won + 2 * (1 - dead.mean(1)) + np.minimum(left, 1.5)

@@ -100,7 +100,7 @@ class Encounter:
             body, carried.reserve[:, who] = rests.between_fights(
                 kind.sheet, kind.creature, before.body(old), carried.reserve[:, who], carried.rest
             )
-            dead = (before.tokens.dead.array | before.tokens.stone.array)[before.token[old]]
+            dead = before.tokens.are_lost(before.token[old])
             state.set_body(lanes * state.width + who, replace(body, hp=body.hp * ~dead))
             rested = state.tokens.of(kind, Status(effects=self._statuses[who].effects))
             tokens = np.where(dead, state.tokens.of(kind, rests.CORPSE), rested)

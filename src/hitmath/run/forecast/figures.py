@@ -52,8 +52,8 @@ class Figures:
 
     def add(self, battle: Battle, state: Lanes, lanes: Array) -> None:
         self.party_hp[self._counted :] += self._shares(state)
-        lengths = rounds_of(state, lanes)
-        dropped, dead = state.rows(state.dropped)[lanes], state.tokens.dead.array[state.rows(state.token)[lanes]]
+        lengths, tokens = rounds_of(state, lanes), state.rows(state.token)[lanes]
+        dropped, dead = state.rows(state.dropped)[lanes], state.tokens.dead.array[tokens]
         self.fights += len(lanes)
         self.wins += int(is_won(state, lanes).sum())
         self.draws += int((state.fighting[:, lanes] > 0).all(0).sum())
@@ -62,7 +62,7 @@ class Figures:
         self.losses += losses_of(state, lanes).sum(1)
         self.drops += dropped.sum(0)
         self.dies += (dead & dropped).sum(0)
-        self.stone += state.tokens.stone.array[state.rows(state.token)[lanes]].sum(0)
+        self.stone += state.tokens.stone.array[tokens].sum(0)
         self.first += np.bincount(state.first_to_drop[lanes], minlength=state.width)
         self.hp += (np.maximum(state.rows(state.hp)[lanes], 0) * ~dead).sum(0)
         self.dealt += state.dealt

@@ -82,6 +82,11 @@ class Tokens:
             numbers[token] = self.of(*entries[token])
         return numbers[held]
 
+    def are_lost(self, tokens: Array) -> Array:
+        """Whether each is out for the rest of a day."""
+        lost: Array = self.dead.array[tokens] | self.stone.array[tokens]
+        return lost
+
     def of(self, kind: Kind, status: Status) -> int:
         if (token := self._numbers.get((kind.number, status))) is None:
             token = self._numbers[kind.number, status] = self._add(kind, status)

@@ -12,9 +12,8 @@ from hitmath.text.printed.prose.lasting import as_ongoing
 from hitmath.text.printed.prose.passage import Passage
 from hitmath.text.printed.prose.saves import find_throws
 from hitmath.text.printed.targets import KEEPS_HOLD, states_needed
-from hitmath.text.printed.wording import one_of, pattern
+from hitmath.text.printed.wording import COUNTS, one_of, pattern
 
-_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _HELD = pattern(r"""
     \b(?: while~(?P<a>swallowed|engulfed) | (?:the|an?)~(?P<b>swallowed|engulfed)~(?:creature
         |target)~(?:is|has|can't) )""")
@@ -28,7 +27,7 @@ _REGURGITATES = pattern(r"""
     \btakes~(?P<amount>[1-9]\d{0,3})~(?:damage~or~more|or~more~damage)~(?:on|in)~a~single~turn~from~[^.]{0,120}?
     \bdc~(?P<dc>\d{1,2})~constitution~sav[^.]{0,60}~or~regurgitate""")
 _ROOM = pattern(rf"""
-    \bcan~have~(?:only|up~to)~(?P<count>{one_of(_COUNTS)})~(?:creature|target)s?~(?:swallowed|engulfed)~at~a~time""")
+    \bcan~have~(?:only|up~to)~(?P<count>{one_of(COUNTS)})~(?:creature|target)s?~(?:swallowed|engulfed)~at~a~time""")
 _NO_BITE = pattern(r"\bcan't~use~(?P<action>\w+)(?:,|~while~it~has~a~swallowed)")
 _ASSUMED = "The target is taken to fit. It has only the ways out that its effect names."
 _AT_ITS_END = "Its later damage is dealt as the target's turns end."
@@ -53,7 +52,7 @@ def read_hold(text: str, words: Vocabulary) -> Hold | None:
     needed = ("grappled",) if _GRAPPLED.search(head) else states_needed(head)
     needs = f", needs {' or '.join(needed)}" if needed else ""
     if room := _ROOM.search(text):
-        effect += f", room for {_COUNTS[room['count'].lower()]}"
+        effect += f", room for {COUNTS[room['count'].lower()]}"
     effect += f', assumed "{_ASSUMED}"'
     if "ongoing at end" in effect and "next turn" not in effect:
         effect += f', assumed "{_AT_ITS_END}"'

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from hitmath.model.attack import Attack, Turn
 from hitmath.model.effect import Effect
-from hitmath.model.words import CREATURE_TYPES
+from hitmath.model.words import CREATURE_TYPES, INSIDE
 from hitmath.text.printed.prose.durations import NAME
 from hitmath.text.printed.riders import SIZE
 from hitmath.text.printed.wording import one_of, pattern, plain_lines
@@ -85,7 +85,7 @@ def _limited(turn: Turn, plain: str) -> Turn:
 
 def _holding_one(attack: Attack) -> Attack:
     def sole(effect: Effect) -> Effect:
-        is_a_grip = effect.lasts.gripped and effect.name not in ("swallowed", "engulfed")
+        is_a_grip = effect.lasts.gripped and effect.name not in INSIDE
         return replace(effect, lasts=replace(effect.lasts, sole=True)) if is_a_grip else effect
 
     return replace(attack, always=tuple(map(sole, attack.always)))

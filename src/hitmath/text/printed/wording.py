@@ -9,6 +9,7 @@ from hitmath.model.defense import Defense
 _DIE = r"\d{0,9}d\d{1,9}"
 DICE = rf"{_DIE} (?:~?[-+]~?(?:{_DIE}|\d{{1,9}}\b(?!~?\(\d{{0,9}}d))){{0,6}}"
 """Dice with their modifiers, for use inside a `pattern`."""
+COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 
 _NOTE_LENGTH = 160
 _ENTITIES = {"amp": "&", "nbsp": " ", "mdash": "-", "ndash": "-", "shy": ""}

@@ -8,14 +8,13 @@ from hitmath.model.areas import SHAPES, targets_in
 from hitmath.model.attack import LEGENDARY_POOL, Cost, Turn
 from hitmath.model.words import TIMINGS
 from hitmath.text.printed.usage import AT_WILL, usage_in_name
-from hitmath.text.printed.wording import one_of, pattern
+from hitmath.text.printed.wording import COUNTS, one_of, pattern
 from hitmath.text.readers.block import Block, Entry
 
 BONUS, FREE, LEGENDARY_ACTION, REACTION, ON_DEATH = TIMINGS
 _USUAL_USES = 3
 _COST = pattern(r"\((?:costs?~)?([1-9])~(?:legendary~)?actions?\b")
 _USES = pattern(r"can~take~([1-9]|one|two|three|four|five)~legendary~actions?|legendary~action~uses:?~([1-9])")
-_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _ONCE_A_ROUND = pattern(r"""
     (?:failure~or~success:~)?[\w'~-]{1,60}~can't~take~this~action~again~until~the~start~of~its~next~turn\.?""")
 _AS_BONUS = pattern(r"as~a~bonus~action\b")
@@ -26,7 +25,7 @@ _AROUND = pattern(rf"\bwithin~{_FEET}")
 _EVERYONE = pattern(r"""
     \b(?:each|every|any|all|one~or~more)~(?:[\w-]+~){0,4}?(?:creatures?|enemy|enemies|humanoids?|targets?)\b
     | (?:^|\.~)creatures~within | ^(?:if|when)~a~creature~(?=[^.]{0,60}starts~its~turn.{0,120}?can~force)""")
-_SEVERAL = pattern(rf"\b(?:up~to~|targets~)({one_of(_COUNTS)})~(?:\w+~)?(?:creatures|targets)\b(?!~swallowed)")
+_SEVERAL = pattern(rf"\b(?:up~to~|targets~)({one_of(COUNTS)})~(?:\w+~)?(?:creatures|targets)\b(?!~swallowed)")
 _SAVE = pattern(r"saving~throw(?!:)|failure:|\btakes?~\d")
 
 
@@ -92,7 +91,7 @@ def legendary_pool(block: Block) -> list[str]:
         return []
     stated = next(filter(None, (_USES.search(f"{entry.name} {entry.text}"[:200]) for entry in entries)), None)
     count = (stated[1] or stated[2]).lower() if stated else ""
-    return [f"pool {_COUNTS.get(count) or count or block.legendary_uses or _USUAL_USES} {LEGENDARY_POOL} (each turn)"]
+    return [f"pool {COUNTS.get(count) or count or block.legendary_uses or _USUAL_USES} {LEGENDARY_POOL} (each turn)"]
 
 
 def with_area(turn: Turn, text: str) -> Turn:
@@ -106,7 +105,7 @@ def _targets(text: str) -> int | None:
     """Only what is printed before the outcome says who is caught."""
     aim = text[: outcome.end()] if (outcome := _SAVE.search(text)) else text
     if several := _SEVERAL.search(aim):
-        return _COUNTS[several[1].lower()]
+        return COUNTS[several[1].lower()]
     if area := _SHAPE.search(aim):
         return targets_in(area["shape"].lower(), int(area["feet"]))
     if line := _LINE.search(aim):
